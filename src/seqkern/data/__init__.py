@@ -1,0 +1,1 @@
+"""Files to datasets: readers, pinned downloads and the demo corpora."""

@@ -1,0 +1,37 @@
+"""What every reader returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+Kind = Literal["audio", "series", "text", "biosequence"]
+Item = np.ndarray | str
+
+
+@dataclass(frozen=True)
+class About:
+    """What a set of items is, and where it comes from."""
+
+    kind: Kind
+    name: str
+    credit: str = ""
+    synthetic: bool = False
+    sample_rate: int | None = None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Items, with a table that has one row for each, in the same order.
+
+    Every column of the table holds strings. `id` is unique; `label`, `group`, `split` ("train" or "test")
+    and `fold` are there when the source has them. An audio item is a mono float32 waveform at
+    `about.sample_rate`, a series is a (frames, dims) float64 array, and the other kinds are `str`.
+    `items` may read from disk as it goes, so iterate over it once.
+    """
+
+    about: About
+    table: pd.DataFrame
+    items: Iterable[Item]

@@ -1,0 +1,58 @@
+"""The forms in which users pass series, reduced to one."""
+
+from typing import Any
+
+import numpy as np
+
+from seqkern.errors import InputError
+
+Series = list[np.ndarray]
+
+
+def as_series(X: Any, name: str = "X", dims: int | None = None) -> Series:
+    """Return a list of finite, C-ordered float64 arrays of shape (frames, dims).
+
+    `X` is a list of (frames, dims) or (frames,) arrays of any lengths, or one 2-D or 3-D array.
+    Frames at the end of a series that are NaN throughout are padding, and are dropped.
+    """
+    if isinstance(X, str) or not hasattr(X, "__len__") or hasattr(X, "tocsr"):
+        raise InputError(f"{name} must be a list of series or a 2-D or 3-D array, not {type(X).__name__}.")
+    if getattr(X, "ndim", 1) > 1:
+        X = np.asarray(X)  # iterating over a DataFrame would give its column names
+    series = [_one_series(x, name, index) for index, x in enumerate(X)]
+    if not series:
+        raise InputError(f"{name} is empty. Pass at least one series.")
+    dims = dims or series[0].shape[1]
+    for index, x in enumerate(series):
+        if x.shape[1] != dims:
+            raise InputError(
+                f"{name}[{index}] has {x.shape[1]} dimensions a frame, where {dims} are expected. "
+                "Give every series the shape (frames, dims)."
+            )
+    return series
+
+
+def _one_series(values: Any, name: str, index: int) -> np.ndarray:
+    try:
+        x = np.asarray(values)
+        x = x.astype(
+            np.float64, order="C", casting="unsafe" if x.dtype == object else "same_kind", copy=False
+        )
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}[{index}] is not an array of real numbers: {error}") from None
+    if x.ndim == 0:
+        raise InputError(f"{name}[{index}] is a number, not a series. Pass a lone series in a list: [x].")
+    if x.ndim > 2:
+        raise InputError(f"{name}[{index}] has shape {x.shape}. A series is (frames,) or (frames, dims).")
+    if x.ndim == 1:
+        x = x[:, None]
+    if not np.isfinite(x).all():
+        x = x[: np.flatnonzero(~np.isnan(x).all(axis=1)).max(initial=-1) + 1]
+        faulty = np.flatnonzero(~np.isfinite(x).all(axis=1))
+        if faulty.size:
+            raise InputError(
+                f"{name}[{index}] has NaN or infinity at frame {faulty[0]}. Remove or interpolate that frame."
+            )
+    if x.size == 0:
+        raise InputError(f"{name}[{index}] has no frames. Remove it.")
+    return x

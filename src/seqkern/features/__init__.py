@@ -1,0 +1,1 @@
+"""What kernels see of an item: MFCCs, scaling and normalised text."""

@@ -1,0 +1,1 @@
+"""Gram matrices in pieces and on disk."""

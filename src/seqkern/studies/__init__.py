@@ -1,0 +1,1 @@
+"""Splits, nested selection, metrics and tables."""
