@@ -1,0 +1,169 @@
+"""Recordings as mono waveforms."""
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import soundfile
+
+from seqkern.atomic import PathLike
+from seqkern.data.dataset import About, Dataset
+from seqkern.errors import InputError
+
+RATES = range(1_000, 768_001)  # in Hz
+END_TOLERANCE = 0.01  # seconds by which a rounded `end` may overshoot its recording
+
+_SPHERE_HEADER_BYTES = 1024
+_DECLARED_AND_FOUND = re.compile(r"(?:data|SSND|Data Size|riff|Riff size) +: (\d+) \(should be (\d+)\)")
+_UNKNOWN_SIZE = 0x7F000000  # programs that write to a pipe declare a size of this or more
+
+
+@dataclass(frozen=True)
+class _Clip:
+    """A checked range of samples in a file."""
+
+    path: Path
+    samples: range
+    rate: int
+
+
+def read_audio(
+    path: PathLike, *, start: float | None = None, end: float | None = None, sample_rate: int | None = None
+) -> tuple[np.ndarray, int]:
+    """Return the mono float32 waveform from `start` to `end` (seconds), and its rate.
+
+    Full scale is 1 in every format. With `sample_rate`, the waveform is resampled to it.
+    """
+    clip = _locate(Path(path), start, end)
+    rate = clip.rate if sample_rate is None else _checked_rate(sample_rate)
+    return _read(clip, rate), rate
+
+
+def audio_dataset(table: pd.DataFrame, about: About, sample_rate: int | None = None) -> Dataset:
+    """Return the recordings that `table` lists by `id`, `path` and optional `start` and `end` in seconds.
+
+    Every header is checked now, and the waveforms are read as they are needed. They come at `sample_rate`,
+    by default the lowest rate in the set: that leaves no band which only some recordings can fill.
+    The other columns are passed on.
+    """
+    if table.empty:
+        raise InputError(f"{about.name} lists no recordings. Add at least one.")
+    repeated = table["id"][table["id"].duplicated()]
+    if not repeated.empty:
+        raise InputError(f"{about.name} lists {repeated.iloc[0]} more than once. Give each item its own id.")
+    places = table.reindex(columns=["path", "start", "end"])
+    clips = [
+        _locate(Path(path), _seconds(start, path), _seconds(end, path))
+        for path, start, end in places.itertuples(index=False)
+    ]
+    rate = min(clip.rate for clip in clips) if sample_rate is None else _checked_rate(sample_rate)
+    return Dataset(
+        replace(about, sample_rate=rate),
+        table.drop(columns=places.columns, errors="ignore").astype(str).reset_index(drop=True),
+        (_read(clip, rate) for clip in clips),
+    )
+
+
+def _checked_rate(rate: int, name: str = "The sample rate") -> int:
+    if not (RATES[0] <= rate <= RATES[-1] and rate == int(rate)):
+        raise InputError(f"{name} is {rate} Hz. Use a whole number from {RATES[0]:,} to {RATES[-1]:,} Hz.")
+    return int(rate)
+
+
+def _seconds(cell: str | float, path: PathLike) -> float | None:
+    if pd.isna(cell) or not str(cell).strip():
+        return None
+    try:
+        return float(cell)
+    except ValueError:
+        raise InputError(f"{path}: {cell!r} is not a time. Give start and end in seconds, as 1.25.") from None
+
+
+def _locate(path: Path, start: float | None, end: float | None) -> _Clip:
+    with _opened(path) as sound:
+        frames, rate = sound.frames, _checked_rate(sound.samplerate, f"The sample rate of {path}")
+        if _is_cut_off(sound, path):
+            raise _cut_off(path)
+    if frames == 0:
+        raise InputError(f"{path} holds no samples. Record it again, or leave it out.")
+    duration = frames / rate
+    start, end = start or 0.0, duration if end is None else end
+    if 0 <= start < end <= duration + END_TOLERANCE:
+        samples = range(round(start * rate), min(round(end * rate), frames))
+        if samples:
+            return _Clip(path, samples, rate)
+    raise InputError(
+        f"{path} lasts {duration:g} s, and has no segment from {start:g} to {end:g} s. "
+        "Give start and end in seconds, within the recording, with start before end."
+    )
+
+
+def _read(clip: _Clip, rate: int) -> np.ndarray:
+    with _opened(clip.path) as sound:
+        sound.seek(clip.samples.start)
+        channels = sound.read(len(clip.samples), dtype="float32", always_2d=True)
+    if len(channels) < len(clip.samples):
+        raise _cut_off(clip.path)
+    faulty = np.flatnonzero(~np.isfinite(channels))
+    if faulty.size:
+        when = clip.samples[faulty[0] // channels.shape[1]] / clip.rate
+        raise InputError(f"{clip.path} has NaN or infinity at {when:g} s. Export it again, or leave it out.")
+    waveform = channels[:, 0] if channels.shape[1] == 1 else channels.mean(axis=1)
+    if rate == clip.rate:
+        return waveform
+    from scipy.signal import resample_poly  # slow to import, and seldom needed
+
+    common = math.gcd(rate, clip.rate)
+    return resample_poly(waveform, rate // common, clip.rate // common).astype(np.float32, copy=False)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
+    try:
+        with soundfile.SoundFile(path) as sound:
+            yield sound
+    except soundfile.LibsndfileError as error:
+        raise _unreadable(path, error.error_string) from None
+    except TypeError:  # soundfile wants to be told the rate of a file named .raw
+        raise _unreadable(path, "It has no header.") from None
+
+
+def _unreadable(path: Path, reason: str) -> InputError:
+    try:
+        header = _header(path)
+    except OSError as error:
+        return InputError(f"{path} can't be opened: {error.strerror}. Check the path.")
+    if not header:
+        return InputError(f"{path} is empty. Copy it again, or leave it out.")
+    if header.startswith(b"NIST_1A") and b"shorten" in header:
+        return InputError(
+            f"{path} is a SPHERE file with shorten compression, which can't be read. "
+            "Convert it with `sph2pipe -f wav IN OUT`."
+        )
+    return InputError(
+        f"{path} is cut off, damaged or not a known audio format ({reason.rstrip('.')}). "
+        "Copy it again, or convert it to WAV or FLAC."
+    )
+
+
+def _is_cut_off(sound: soundfile.SoundFile, path: Path) -> bool:
+    """Whether the header promises more than the file holds: libsndfile just reads what is there."""
+    if sound.format == "NIST":
+        count = re.search(rb"sample_count -i (\d+)", _header(path))
+        return count is not None and int(count[1]) > sound.frames
+    sizes = _DECLARED_AND_FOUND.findall(sound.extra_info)
+    return any(int(found) < int(declared) < _UNKNOWN_SIZE for declared, found in sizes)
+
+
+def _cut_off(path: Path) -> InputError:
+    return InputError(f"{path} is cut off: it is shorter than its header says. Copy or export it again.")
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_SPHERE_HEADER_BYTES)

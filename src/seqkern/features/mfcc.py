@@ -1,0 +1,94 @@
+"""Mel-frequency cepstral coefficients, as python_speech_features defines them.
+
+Its `mfcc` rebuilds the filter bank in Python loops on every call, which is most of the time that a spoken
+word takes. Here its pieces are built once for each sample rate, and applied to blocks of frames.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from python_speech_features import get_filterbanks, lifter
+from python_speech_features.sigproc import preemphasis, round_half_up
+from scipy.fft import dct
+
+from seqkern.errors import InputError
+
+WINDOW_SECONDS = 0.025
+SHIFT_SECONDS = 0.01
+COEFFICIENTS = 13
+FILTERS = 26
+PREEMPHASIS = 0.97
+MIN_SAMPLE_RATE = 1000
+
+_SILENCE = np.finfo(float).eps  # the least energy of a band: below the rounding noise of 16-bit audio
+_BLOCK = 256  # frames analysed at once, so that a long recording's spectra are never all in memory
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    window: np.ndarray
+    shift: int
+    fft_size: int
+    bands: np.ndarray  # squared magnitudes -> energy in each mel band, then the total
+    cepstrum: np.ndarray  # logs of those -> coefficients
+
+
+def mfcc(waveform: np.ndarray, sample_rate: int, deltas: bool = False) -> np.ndarray:
+    """Return 13 coefficients for each 10 ms, or 39 with their deltas and accelerations.
+
+    Frames are 25 ms Hamming windows, the last one filled up with zeros, so even a lone sample gives a
+    frame. The first coefficient is the log of the frame's energy.
+    """
+    samples = np.asarray(waveform, dtype=np.float64)
+    if samples.ndim != 1 or samples.size == 0:
+        raise InputError(f"The waveform has shape {samples.shape}. Pass one channel with at least a sample.")
+    if not np.isfinite(samples).all():
+        raise InputError("The waveform has NaN or infinity. Remove or interpolate those samples.")
+    if not sample_rate >= MIN_SAMPLE_RATE:
+        raise InputError(f"The sample rate is {sample_rate}. Give it in Hz, {MIN_SAMPLE_RATE} or more.")
+    analysis = _analysis(sample_rate)
+    frames = _frames(preemphasis(samples, PREEMPHASIS), len(analysis.window), analysis.shift)
+    cepstra = np.vstack([_cepstra(frames[i : i + _BLOCK], analysis) for i in range(0, len(frames), _BLOCK)])
+    return with_deltas(cepstra) if deltas else cepstra
+
+
+def with_deltas(features: np.ndarray) -> np.ndarray:
+    """Append the first and second derivatives of each column."""
+    velocity = _slope(features)
+    return np.hstack([features, velocity, _slope(velocity)])
+
+
+def _slope(features: np.ndarray) -> np.ndarray:
+    """The least-squares slope over five frames, with the end frames repeated."""
+    x = features.take(np.arange(-2, len(features) + 2), axis=0, mode="clip")
+    return (x[3:-1] - x[1:-3] + 2 * (x[4:] - x[:-4])) / 10
+
+
+def _frames(samples: np.ndarray, length: int, shift: int) -> np.ndarray:
+    padding = max(length - len(samples), (length - len(samples)) % shift)
+    return sliding_window_view(np.concatenate([samples, np.zeros(padding)]), length)[::shift]
+
+
+def _cepstra(frames: np.ndarray, analysis: _Analysis) -> np.ndarray:
+    spectra = np.fft.rfft(frames * analysis.window, analysis.fft_size)
+    energies = (spectra.real**2 + spectra.imag**2) @ analysis.bands
+    return np.log(np.maximum(energies, _SILENCE)) @ analysis.cepstrum
+
+
+@lru_cache(maxsize=16)
+def _analysis(sample_rate: int) -> _Analysis:
+    length = round_half_up(WINDOW_SECONDS * sample_rate)
+    fft_size = max(512, 1 << (length - 1).bit_length())
+    bank = get_filterbanks(FILTERS, fft_size, sample_rate)
+    cepstrum = np.zeros((FILTERS + 1, COEFFICIENTS))
+    cepstrum[:-1, 1:] = lifter(dct(np.eye(FILTERS), norm="ortho")[:, :COEFFICIENTS])[:, 1:]
+    cepstrum[-1, 0] = 1
+    return _Analysis(
+        window=np.hamming(length),
+        shift=round_half_up(SHIFT_SECONDS * sample_rate),
+        fft_size=fft_size,
+        bands=np.vstack([bank, np.ones(bank.shape[1])]).T / fft_size,
+        cepstrum=cepstrum,
+    )
