@@ -1,0 +1,15 @@
+from .errors import InputError as InputError
+from .features.mfcc import mfcc as mfcc
+from .kernels.base import Kernel as Kernel
+from .kernels.dtw import BahlmannDTW as BahlmannDTW
+from .kernels.dtw import ShimodairaDTW as ShimodairaDTW
+from .kernels.dtw import dtw as dtw
+from .kernels.dtw import dtw_path as dtw_path
+from .kernels.global_alignment import GlobalAlignment as GlobalAlignment
+from .kernels.global_alignment import log_gak as log_gak
+from .kernels.global_alignment import soft_alignment as soft_alignment
+from .kernels.vectors import Gaussian as Gaussian
+from .kernels.vectors import Linear as Linear
+from .kernels.vectors import Polynomial as Polynomial
+from .methods.hmm import HMMClassifier as HMMClassifier
+from .methods.svm import KernelSVC as KernelSVC

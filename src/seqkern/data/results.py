@@ -1,0 +1,36 @@
+"""The tables that a study writes: tab-separated, and safe to open in a spreadsheet."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+import pandas as pd
+
+from seqkern.atomic import PathLike, atomic
+
+# A spreadsheet would run such a cell as a formula. A signed number is not one.
+FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
+TEXT_COLUMNS = frozenset(
+    {"id", "label", "predicted", "group", "split", "fold", "method", "features", "language"}
+)
+
+
+def write_table(path: PathLike, table: pd.DataFrame, digits: int = 6) -> None:
+    """Write a table. Text that looks like a formula gets an apostrophe in front, which `read_table` removes."""
+    guarded = table.rename(columns=_guard).map(_guard)
+    with atomic(path) as scratch:
+        guarded.to_csv(scratch, sep="\t", index=False, float_format=f"%.{digits}g", lineterminator="\n")
+
+
+def read_table(path: PathLike, text: Collection[str] = ()) -> pd.DataFrame:
+    """Read a table back. `TEXT_COLUMNS` and those in `text` stay strings, even when they read `NA` or `007`."""
+    converters = dict.fromkeys([*TEXT_COLUMNS, *text], _unguard)
+    return pd.read_csv(path, sep="\t", converters=converters).rename(columns=_unguard)
+
+
+def _guard(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+
+
+def _unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

@@ -1,0 +1,30 @@
+"""Reading a merged matrix."""
+
+import numpy as np
+
+from seqkern.atomic import PathLike
+from seqkern.gram.sweep import Sweep
+
+
+class StoredGram:
+    """The raw matrices of a sweep, conditioned on demand for any of its kernels."""
+
+    def __init__(self, matrix_path: PathLike, kernels_path: PathLike) -> None:
+        self.sweep = Sweep.load(kernels_path)
+        self._layers = np.load(matrix_path, mmap_mode="r")
+
+    def raw(self, kernel: int) -> np.ndarray:
+        return np.asarray(self._layers[self.sweep.layer_of[kernel]])
+
+    def gram(self, kernel: int = 0, rows: np.ndarray | None = None) -> np.ndarray:
+        """Return the kernel matrix of some items, or of all, against themselves."""
+        raw = self.raw(kernel)
+        return self.sweep.kernels[kernel].condition_gram(
+            raw.copy() if rows is None else raw[np.ix_(rows, rows)]
+        )
+
+    def cross(self, kernel: int, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Return the kernel values between two separate sets of items."""
+        raw = self.raw(kernel)
+        own = raw.diagonal()
+        return self.sweep.kernels[kernel].condition_cross(raw[np.ix_(rows, columns)], own[rows], own[columns])

@@ -1,0 +1,134 @@
+"""What all kernels share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from seqkern.data.dataset import Kind
+
+Items = Any  # what `Kernel.check` returns: a list of series or strings, or a matrix of row vectors
+
+
+class Kernel(BaseEstimator, ABC):
+    """A similarity between two items, computed in two steps.
+
+    `raw` is the costly step, which shards store. `condition` turns raw values into kernel values cheaply,
+    from each pair's value and the two items' values with themselves. A subclass states those two, and how
+    its items and parameters are checked.
+    """
+
+    kinds: ClassVar[tuple[Kind, ...]]
+    """The kinds of data that a study can give this kernel."""
+
+    grid: ClassVar[dict[str, list[Any]]] = {}
+    """The values that a study tries for each parameter that its config leaves out."""
+
+    @property
+    def needs_fit(self) -> bool:
+        """Whether any value depends on the training data."""
+        return False
+
+    @property
+    def definite(self) -> bool:
+        """Whether every Gram matrix is positive semidefinite."""
+        return True
+
+    @property
+    def needs_diagonal(self) -> bool:
+        """Whether `condition` reads the items' raw values with themselves."""
+        return False
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Set what depends on data. After that, a value depends only on its pair."""
+        self.check_params()
+        for name in self.fitted_state():
+            delattr(self, name)
+        self._fit(self.check(X))
+        return self
+
+    def __call__(self, X: Any, Y: Any = None) -> np.ndarray:
+        """Return the float64 matrix of kernel values between X and Y, or X and itself."""
+        self._check_ready()
+        X = self.check(X)
+        if Y is None:
+            return self.condition_gram(self.raw(X, None))
+        Y = self.check(Y, "Y", like=X)
+        return self.against(X, Y, self.diagonal_for_conditioning(Y))
+
+    def diag(self, X: Any) -> np.ndarray:
+        """Return each item's kernel value with itself."""
+        self._check_ready()
+        raw = self.raw_diag(self.check(X))
+        return self.on_diagonal(self.condition(raw, raw, raw))
+
+    def against(self, X: Items, Y: Items, diagonal_y: np.ndarray) -> np.ndarray:
+        """`self(X, Y)` for checked items, where Y's share of the work is done once for many X."""
+        return self.condition_cross(self.raw(X, Y), self.diagonal_for_conditioning(X), diagonal_y)
+
+    def diagonal_for_conditioning(self, X: Items) -> np.ndarray:
+        return self.raw_diag(X) if self.needs_diagonal else np.zeros(len(X))
+
+    def condition_gram(self, raw: np.ndarray) -> np.ndarray:
+        """Condition the raw matrix of a set against itself."""
+        diagonal = raw.diagonal().copy()
+        gram = self.condition(raw, diagonal[:, None], diagonal[None, :])
+        np.fill_diagonal(gram, self.on_diagonal(gram.diagonal()))
+        return gram
+
+    def condition_cross(self, raw: np.ndarray, diagonal_x: np.ndarray, diagonal_y: np.ndarray) -> np.ndarray:
+        """Condition the raw matrix of one set against another."""
+        return self.condition(raw, diagonal_x[:, None], diagonal_y[None, :])
+
+    def fitted_state(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name.endswith("_")}
+
+    def _check_ready(self) -> None:
+        self.check_params()
+        if self.needs_fit:
+            check_is_fitted(
+                self, msg="This %(name)s takes settings from data. Call fit(X) on training items first."
+            )
+
+    # What a subclass states
+
+    @abstractmethod
+    def check(self, X: Any, name: str = "X", like: Items = None) -> Items:
+        """Return the items in the form that `raw` takes, or say what is wrong with them."""
+
+    def check_params(self) -> None:
+        """Raise an InputError for a parameter that is out of range."""
+
+    def _fit(self, X: Items) -> None:
+        """Set the attributes whose names end in `_`, as numbers, strings, lists or arrays."""
+
+    @abstractmethod
+    def raw(self, X: Items, Y: Items | None) -> np.ndarray:
+        """Return the raw matrix. With Y None it is X against X, and exactly symmetric."""
+
+    def raw_diag(self, X: Items) -> np.ndarray:
+        return np.array([self.raw(X[i : i + 1], None)[0, 0] for i in range(len(X))])
+
+    def condition(self, raw: np.ndarray, xx: np.ndarray, yy: np.ndarray) -> np.ndarray:
+        """Return kernel values, element by element. The three arrays broadcast."""
+        return raw
+
+    def on_diagonal(self, values: np.ndarray) -> np.ndarray:
+        """Adjust the conditioned values of items with themselves."""
+        return values
+
+    def raw_params(self) -> dict[str, Any]:
+        """The parameters that `raw` depends on. In a sweep, kernels that agree in these share a matrix."""
+        return self.get_params()
+
+    @classmethod
+    def raw_sweep(cls, kernels: Sequence[Self], X: Items, Y: Items | None) -> list[np.ndarray]:
+        """Return the raw matrices of several kernels that were fitted on the same items."""
+        return [kernel.raw(X, Y) for kernel in kernels]
+
+    def cost(self, sizes_x: np.ndarray, sizes_y: np.ndarray, dims: int) -> float:
+        """Estimate the core-seconds that `raw` takes on items of these lengths, to size and balance shards."""
+        return 1e-9 * dims * float(sizes_x.sum()) * float(sizes_y.sum())

@@ -1,0 +1,92 @@
+"""The classical kernels, on vectors or on series of one length, read as vectors."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.utils import check_array
+
+from seqkern.errors import InputError
+from seqkern.kernels.alignment import median_distance
+from seqkern.kernels.base import Kernel
+from seqkern.parameters import check_integer, check_number
+
+
+class VectorKernel(Kernel):
+    """A kernel whose raw value is the inner product <x, y>, unless a subclass says otherwise."""
+
+    kinds = ("series",)
+
+    def check(self, X: Any, name: str = "X", like: np.ndarray | None = None) -> np.ndarray:
+        if isinstance(X, list) and len({np.shape(x) for x in X}) > 1:
+            raise InputError(
+                f"The items of {name} differ in length. Use an alignment kernel, which allows that."
+            )
+        X = check_array(X, dtype=np.float64, order="C", allow_nd=True, input_name=name)
+        X = X.reshape(len(X), -1)
+        if like is not None and like.shape[1] != X.shape[1]:
+            raise InputError(f"{name} has {X.shape[1]} features, where {like.shape[1]} are expected.")
+        return X
+
+    def raw(self, X: np.ndarray, Y: np.ndarray | None) -> np.ndarray:
+        return X @ (X if Y is None else Y).T
+
+    def raw_diag(self, X: np.ndarray) -> np.ndarray:
+        return np.einsum("ij,ij->i", X, X)
+
+    def raw_params(self) -> dict[str, Any]:
+        return {}
+
+    def cost(self, sizes_x: np.ndarray, sizes_y: np.ndarray, dims: int) -> float:
+        return 5e-10 * dims * float(sizes_x.sum()) * len(sizes_y)
+
+
+class Linear(VectorKernel):
+    """K(x, y) = <x, y>."""
+
+
+class Polynomial(VectorKernel):
+    """K(x, y) = (<x, y> + offset)^degree."""
+
+    def __init__(self, degree: int = 2, offset: float = 1.0) -> None:
+        self.degree = degree
+        self.offset = offset
+
+    def check_params(self) -> None:
+        check_integer("degree", self.degree)
+        check_number("offset", self.offset, zero=True)
+
+    def condition(self, raw: np.ndarray, xx: np.ndarray, yy: np.ndarray) -> np.ndarray:
+        return (raw + self.offset) ** self.degree
+
+
+class Gaussian(VectorKernel):
+    """K(x, y) = exp(-|x - y|^2 / (2 sigma^2)). Without `sigma`, `fit` takes `width` times the median distance."""
+
+    grid: ClassVar = {"width": [0.25, 0.5, 1, 2, 4]}
+
+    def __init__(self, sigma: float | None = None, *, width: float = 1.0, random_state: int = 0) -> None:
+        self.sigma = sigma
+        self.width = width
+        self.random_state = random_state
+
+    @property
+    def needs_fit(self) -> bool:
+        return self.sigma is None
+
+    def check_params(self) -> None:
+        if self.sigma is not None:
+            check_number("sigma", self.sigma)
+        check_number("width", self.width)
+
+    def _fit(self, X: np.ndarray) -> None:
+        self.sigma_ = self.sigma or self.width * median_distance(X, np.random.default_rng(self.random_state))
+
+    def raw(self, X: np.ndarray, Y: np.ndarray | None) -> np.ndarray:
+        return cdist(X, X if Y is None else Y, "sqeuclidean")  # direct differences don't cancel
+
+    def raw_diag(self, X: np.ndarray) -> np.ndarray:
+        return np.zeros(len(X))
+
+    def condition(self, raw: np.ndarray, xx: np.ndarray, yy: np.ndarray) -> np.ndarray:
+        return np.exp(raw / (-2 * (self.sigma or self.sigma_) ** 2))

@@ -1,0 +1,82 @@
+"""What the estimators that read a kernel matrix share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from seqkern.errors import InputError
+from seqkern.kernels.base import Items, Kernel
+from seqkern.kernels.vectors import VectorKernel
+
+CHUNK_VALUES = 2**22
+"""How many kernel values prediction holds at once."""
+
+
+class KernelMethod(BaseEstimator):
+    """An estimator whose `kernel` is a `Kernel` or "precomputed".
+
+    With a kernel, X holds items, and `fit` fits a copy of the kernel as `kernel_`. With "precomputed", X is the
+    training Gram matrix in `fit`, and afterwards has a row for each new item and a column for each training item.
+    `support_` indexes the training items that the fitted estimator depends on, and `support_items_` holds them.
+    """
+
+    kernel: Kernel | str
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self._precomputed  # cross-validation then slices rows and columns
+        return tags
+
+    @property
+    def _precomputed(self) -> bool:
+        return isinstance(self.kernel, str) and self.kernel == "precomputed"
+
+    def _check_items(self, X: Any, *, reset: bool) -> Items:
+        """Return X as checked items, or as a checked matrix of kernel values."""
+        if self._precomputed:
+            X = validate_data(self, X, dtype=np.float64, reset=reset)
+            if reset and X.shape[0] != X.shape[1]:
+                raise InputError(f"A precomputed training matrix must be square, not {X.shape}.")
+            return X
+        if not isinstance(self.kernel, Kernel):
+            raise InputError(f"kernel must be a seqkern kernel or 'precomputed', not {self.kernel!r}.")
+        if reset:
+            self.kernel_ = clone(self.kernel)
+        items = self.kernel_.check(X)
+        if isinstance(self.kernel, VectorKernel):
+            validate_data(
+                self, X if getattr(X, "ndim", 0) == 2 else items, reset=reset, skip_check_array=True
+            )
+        return items
+
+    def _fit_gram(self, items: Items) -> np.ndarray:
+        """Fit the kernel on the training items, and return their matrix. Treat it as read-only."""
+        return items if self._precomputed else self.kernel_.fit(items)(items)
+
+    def _keep(self, items: Items, support: np.ndarray) -> None:
+        """Remember the training items that predictions need."""
+        self.support_ = support
+        if not self._precomputed:
+            self.support_items_ = self.kernel_.check([_own_copy(items[i]) for i in support])
+            self.support_diagonal_ = self.kernel_.diagonal_for_conditioning(self.support_items_)
+
+    def _map_rows(self, X: Any, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """Apply `function` to the kernel values between X and the support, a chunk of rows at a time."""
+        check_is_fitted(self, "support_")
+        items = self._check_items(X, reset=False)
+        rows = max(1, CHUNK_VALUES // len(self.support_))
+        chunks = (items[start : start + rows] for start in range(0, len(items), rows))
+        return np.concatenate([function(self._against_support(chunk)) for chunk in chunks])
+
+    def _against_support(self, items: Items) -> np.ndarray:
+        if self._precomputed:
+            return items[:, self.support_]
+        return self.kernel_.against(items, self.support_items_, self.support_diagonal_)
+
+
+def _own_copy(item: Any) -> Any:
+    return item.copy() if isinstance(item, np.ndarray) else item
