@@ -1,4 +1,4 @@
-"""The baseline: one left-to-right hidden Markov model for each class, with Gaussian mixtures in its states."""
+"""The baseline: for each class, a left-to-right hidden Markov model with Gaussian mixtures."""
 
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -39,8 +39,8 @@ class HMMClassifier(ClassifierMixin, BaseEstimator):
         n_states: int = 6,
         n_mix: int = 5,
         n_iter: int = 10,
-        variance_floor: float = 0.1,
-        smoothing: float = 1.0,
+        variance_floor: float = 0.3,
+        smoothing: float = 40.0,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.n_states = n_states
@@ -55,6 +55,7 @@ class HMMClassifier(ClassifierMixin, BaseEstimator):
         series, y = as_series(X), column_or_1d(y, warn=True)
         if len(y) != len(series):
             raise InputError(f"There are {len(series)} series and {len(y)} labels. Give each one label.")
+        y = np.array(y.tolist()) if y.dtype == object else y  # pandas gives objects, which need pickle
         check_classification_targets(y)
         classes, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
         if len(classes) < 2:
