@@ -12,9 +12,7 @@ def check_number(name: str, value: Any, *, zero: bool = False, most: float = mat
     """Require a finite number above 0 (or from 0, with `zero`), and up to `most`."""
     real = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
     if not (real and (value >= 0 if zero else value > 0) and value <= most):
-        allowed = ("of at least 0" if zero else "above 0") + (
-            f" and at most {most:g}" if most < math.inf else ""
-        )
+        allowed = ("of at least 0" if zero else "above 0") + (f" and at most {most:g}" if most < math.inf else "")
         raise InputError(f"{name} must be a finite number {allowed}, not {value!r}.")
 
 

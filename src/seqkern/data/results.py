@@ -10,16 +10,17 @@ from seqkern.atomic import PathLike, atomic
 
 # A spreadsheet would run such a cell as a formula. A signed number is not one.
 FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
-TEXT_COLUMNS = frozenset(
-    {"id", "label", "predicted", "group", "split", "fold", "method", "features", "language"}
-)
+TEXT_COLUMNS = frozenset({"id", "label", "predicted", "group", "split", "fold", "method", "features", "language"})
 
 
-def write_table(path: PathLike, table: pd.DataFrame, digits: int = 6) -> None:
-    """Write a table. Text that looks like a formula gets an apostrophe in front, which `read_table` removes."""
-    guarded = table.rename(columns=_guard).map(_guard)
+def write_table(path: PathLike, table: pd.DataFrame, **constants: str) -> None:
+    """Write a table, after a column for each of `constants`.
+
+    Text that looks like a formula gets an apostrophe in front, which `read_table` removes.
+    """
+    guarded = table.assign(**constants)[[*constants, *table.columns]].rename(columns=_guard).map(_guard)
     with atomic(path) as scratch:
-        guarded.to_csv(scratch, sep="\t", index=False, float_format=f"%.{digits}g", lineterminator="\n")
+        guarded.to_csv(scratch, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
 
 
 def read_table(path: PathLike, text: Collection[str] = ()) -> pd.DataFrame:

@@ -35,9 +35,7 @@ def as_series(X: Any, name: str = "X", dims: int | None = None) -> Series:
 def _one_series(values: Any, name: str, index: int) -> np.ndarray:
     try:
         x = np.asarray(values)
-        x = x.astype(
-            np.float64, order="C", casting="unsafe" if x.dtype == object else "same_kind", copy=False
-        )
+        x = x.astype(np.float64, order="C", casting="unsafe" if x.dtype == object else "same_kind", copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}[{index}] is not an array of real numbers: {error}") from None
     if x.ndim == 0:

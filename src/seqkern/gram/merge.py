@@ -31,9 +31,7 @@ def origin_of(*paths: PathLike) -> list[str]:
     return digests
 
 
-def merge_shards(
-    path: PathLike, shards: Sequence[PathLike], items_path: PathLike, kernels_path: PathLike
-) -> None:
+def merge_shards(path: PathLike, shards: Sequence[PathLike], items_path: PathLike, kernels_path: PathLike) -> None:
     """Write the raw matrices as one `.npy` array of shape (layers, n, n), a block of rows at a time."""
     tiling, origin = Tiling(ItemStore(items_path).sizes), origin_of(items_path, kernels_path)
     home: dict[Tile, PathLike] = {}
@@ -42,7 +40,7 @@ def merge_shards(
             header = json.loads(archive.read(HEADER))
         if header["origin"] != origin:
             raise InputError(f"{shard} was computed from other items or settings. Delete it and run again.")
-        home |= {(i, j): shard for i, j in header["tiles"]}
+        home |= dict.fromkeys(header["tiles"], shard)
     if missing := set(tiling.tiles) - set(home):
         raise InputError(f"The shards of {path} lack {len(missing)} tiles. Delete them and run again.")
 
@@ -66,9 +64,7 @@ def _strip(tiling: Tiling, home: dict[Tile, PathLike], i: int, layer: int) -> np
         with _open(shard) as archive:
             for j, tile in enumerate(tiles):
                 if home[tile] == shard:
-                    values = np.load(
-                        io.BytesIO(archive.read(member_name(tile, layer)))
-                    )  # read checks the CRC
+                    values = np.load(io.BytesIO(archive.read(member_name(tile, layer))))  # read checks the CRC
                     strip[:, tiling.blocks[j]] = values if i <= j else values.T
     return strip
 

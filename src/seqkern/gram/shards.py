@@ -13,9 +13,7 @@ from seqkern.gram.sweep import Sweep
 from seqkern.gram.tiles import Tiling
 
 
-def write_shard(
-    path: PathLike, items_path: PathLike, kernels_path: PathLike, shard: int, shards: int
-) -> None:
+def write_shard(path: PathLike, items_path: PathLike, kernels_path: PathLike, shard: int, shards: int) -> None:
     """Write one of `shards` parts of about equal cost, holding one tile's items and values at a time."""
     store, sweep = ItemStore(items_path), Sweep.load(kernels_path)
     tiling = Tiling(store.sizes)

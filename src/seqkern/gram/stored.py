@@ -19,9 +19,7 @@ class StoredGram:
     def gram(self, kernel: int = 0, rows: np.ndarray | None = None) -> np.ndarray:
         """Return the kernel matrix of some items, or of all, against themselves."""
         raw = self.raw(kernel)
-        return self.sweep.kernels[kernel].condition_gram(
-            raw.copy() if rows is None else raw[np.ix_(rows, rows)]
-        )
+        return self.sweep.kernels[kernel].condition_gram(raw.copy() if rows is None else raw[np.ix_(rows, rows)])
 
     def cross(self, kernel: int, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Return the kernel values between two separate sets of items."""

@@ -46,9 +46,7 @@ class Sweep:
         return sum(kernel.cost(sizes_x, sizes_y, dims) for kernel in self.layers)
 
     def save(self, path: PathLike) -> None:
-        kernels = [
-            {"layer": layer} | describe(k) for layer, k in zip(self.layer_of, self.kernels, strict=True)
-        ]
+        kernels = [{"layer": layer} | describe(k) for layer, k in zip(self.layer_of, self.kernels, strict=True)]
         write_json(path, {"format": FORMAT, "version": VERSION, "kernels": kernels})
 
     @classmethod

@@ -133,12 +133,10 @@ class AlignmentKernel(Kernel):
         if self._scales:
             self.mean_, self.scale_ = frame_moments(X)
         sample = [X[i] for i in rng.permutation(len(X))[:SAMPLE_SERIES]]
-        self.sigma_: float = self.sigma or self.width * median_distance(
-            np.concatenate(self.scaled(sample)), rng
-        )
+        self.sigma_: float = self.sigma or self.width * median_distance(np.concatenate(self.scaled(sample)), rng)
         if self.conditioning == "tempered":
             cells = np.cumsum([len(x) for x in sample], dtype=float) ** 2 / 2
-            self.temperature_ = self._temperature(sample[: max(8, np.searchsorted(cells, SAMPLE_CELLS))])
+            self.temperature_ = self._temperature(sample[: max(8, int(np.searchsorted(cells, SAMPLE_CELLS)))])
         if self.conditioning == "log":
             log = self._finite(self._log(self.raw(X, None)))
             self.shift_ = max(0.0, -float(eigvalsh(log, subset_by_index=(0, 0))[0]))
@@ -166,9 +164,7 @@ class AlignmentKernel(Kernel):
         matrices: dict[int, np.ndarray] = {}
         for index, first in enumerate(kernels):
             if index not in matrices:
-                alike = [
-                    i for i, kernel in enumerate(kernels) if kernel._pass_params() == first._pass_params()
-                ]
+                alike = [i for i, kernel in enumerate(kernels) if kernel._pass_params() == first._pass_params()]
                 sigmas = np.array([kernels[i]._sigma for i in alike], dtype=float)
                 layers = first._raw_widths(first.scaled(X), Y and first.scaled(Y), sigmas)
                 matrices.update(zip(alike, layers, strict=True))

@@ -89,9 +89,7 @@ class Kernel(BaseEstimator, ABC):
     def _check_ready(self) -> None:
         self.check_params()
         if self.needs_fit:
-            check_is_fitted(
-                self, msg="This %(name)s takes settings from data. Call fit(X) on training items first."
-            )
+            check_is_fitted(self, msg="This %(name)s takes settings from data. Call fit(X) on training items first.")
 
     # What a subclass states
 

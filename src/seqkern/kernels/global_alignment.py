@@ -40,9 +40,7 @@ def log_gak(
     return logs if np.ndim(sigma) else logs[0]
 
 
-def soft_alignment(
-    x: Any, y: Any, *, sigma: float, band: int | None = None, local: str = "ratio"
-) -> np.ndarray:
+def soft_alignment(x: Any, y: Any, *, sigma: float, band: int | None = None, local: str = "ratio") -> np.ndarray:
     """Return, for each pair of frames, the share of K(x, y) that the alignments through it carry."""
     check_number("sigma", sigma)
     check_choice("local", local, LOCAL_KERNELS)
@@ -93,15 +91,11 @@ class GlobalAlignment(AlignmentKernel):
         check_choice("local", self.local, LOCAL_KERNELS)
 
     def _raw_widths(self, X: Series, Y: Series | None, sigmas: np.ndarray) -> np.ndarray:
-        return alignment.log_gak(
-            X, Y, sigmas, band=self.band, plain=self.local == "gaussian", device=self.device
-        )
+        return alignment.log_gak(X, Y, sigmas, band=self.band, plain=self.local == "gaussian", device=self.device)
 
     def raw_diag(self, X: Series) -> np.ndarray:
         sigmas = np.array([self._sigma], dtype=float)
-        return alignment.log_gak_diag(self.scaled(X), sigmas, band=self.band, plain=self.local == "gaussian")[
-            0
-        ]
+        return alignment.log_gak_diag(self.scaled(X), sigmas, band=self.band, plain=self.local == "gaussian")[0]
 
     def condition_gram(self, raw: np.ndarray) -> np.ndarray:
         if self.band and len(raw) > 1:

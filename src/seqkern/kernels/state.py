@@ -12,9 +12,7 @@ from seqkern.kernels.registry import KERNELS
 def describe(kernel: Kernel) -> dict[str, Any]:
     names = {cls: name for name, cls in KERNELS.items()}
     if type(kernel) not in names:
-        raise InputError(
-            f"{type(kernel).__name__} can't be stored until it is added to the registry of kernels."
-        )
+        raise InputError(f"{type(kernel).__name__} can't be stored until it is added to the registry of kernels.")
     return {
         "type": names[type(kernel)],
         "params": {name: _plain(value) for name, value in kernel.get_params(deep=False).items()},

@@ -19,9 +19,7 @@ class VectorKernel(Kernel):
 
     def check(self, X: Any, name: str = "X", like: np.ndarray | None = None) -> np.ndarray:
         if isinstance(X, list) and len({np.shape(x) for x in X}) > 1:
-            raise InputError(
-                f"The items of {name} differ in length. Use an alignment kernel, which allows that."
-            )
+            raise InputError(f"The items of {name} differ in length. Use an alignment kernel, which allows that.")
         X = check_array(X, dtype=np.float64, order="C", allow_nd=True, input_name=name)
         X = X.reshape(len(X), -1)
         if like is not None and like.shape[1] != X.shape[1]:

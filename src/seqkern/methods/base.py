@@ -48,9 +48,7 @@ class KernelMethod(BaseEstimator):
             self.kernel_ = clone(self.kernel)
         items = self.kernel_.check(X)
         if isinstance(self.kernel, VectorKernel):
-            validate_data(
-                self, X if getattr(X, "ndim", 0) == 2 else items, reset=reset, skip_check_array=True
-            )
+            validate_data(self, X if getattr(X, "ndim", 0) == 2 else items, reset=reset, skip_check_array=True)
         return items
 
     def _fit_gram(self, items: Items) -> np.ndarray:

@@ -26,17 +26,18 @@ class KernelSVC(ClassifierMixin, KernelMethod):
         self.C = C
         self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def check_params(self) -> None:
         check_number("C", self.C)
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.check_params()
         items = self._check_items(X, reset=True)
         y = column_or_1d(y, warn=True)
         check_classification_targets(y)
         check_consistent_length(items, y)
         if (y == y[0]).all():
             raise InputError(f"y has one class only, {y[0]}. A classifier needs at least two.")
-        solver = SVC(kernel="precomputed", C=self.C, class_weight=self.class_weight).fit(
-            self._fit_gram(items), y
-        )
+        solver = SVC(kernel="precomputed", C=self.C, class_weight=self.class_weight).fit(self._fit_gram(items), y)
         self.classes_ = solver.classes_
         self.n_support_ = solver.n_support_
         self.dual_coef_ = solver.dual_coef_
@@ -63,9 +64,7 @@ class KernelSVC(ClassifierMixin, KernelMethod):
         votes, margins = np.zeros((2, len(values), count))
         for i in range(count - 1):
             own, later = slice(edges[i], edges[i + 1]), slice(edges[i + 1], None)
-            rivals = np.add.reduceat(
-                values[:, later] * self.dual_coef_[i, later], edges[i + 1 : -1] - edges[i + 1], 1
-            )
+            rivals = np.add.reduceat(values[:, later] * self.dual_coef_[i, later], edges[i + 1 : -1] - edges[i + 1], 1)
             duels = values[:, own] @ self.dual_coef_[i:, own].T + rivals + intercepts[i, i + 1 :]
             votes[:, i] += (duels > 0).sum(axis=1)
             votes[:, i + 1 :] += duels <= 0

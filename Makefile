@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+CORES ?= all
+BIN := $(VENV)/bin
+
+.PHONY: demo paper reference test lint lock
+
+demo: $(VENV)/.base
+	$(BIN)/snakemake --cores $(CORES)
+
+paper reference: $(VENV)/.base
+	$(BIN)/snakemake --cores $(CORES) $@
+
+test: $(VENV)/.test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+# For maintainers, after a change to the dependencies
+lock: $(VENV)/.base
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		pyproject.toml --output-file requirements.lock
+
+$(VENV)/.base: pyproject.toml requirements.lock
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable .
+	touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.base
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[$*]'
+	touch $@

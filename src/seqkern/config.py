@@ -1,0 +1,93 @@
+"""A workflow's config: checked against the schema, and completed with the shipped studies."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import yaml
+
+from seqkern.errors import InputError
+
+FOLDER_NAME = re.compile(r"(?!reference\Z)[^./\\{}\s]([^/\\{}\x00-\x1f]*[^/\\{}\s])?")
+
+
+@dataclass(frozen=True)
+class Study:
+    """One entry of `studies:`. The schema describes each field."""
+
+    name: str
+    task: str
+    seed: int
+    corpus: str | None = None
+    data: str | None = None
+    features: list[str] | None = None
+    methods: list[str] | None = None
+    kernels: dict[str, dict[str, Any]] = field(default_factory=dict)
+    learners: dict[str, dict[str, Any]] = field(default_factory=dict)
+    folds: int = 5
+    inner_folds: int = 5
+    shards: int | None = None
+    published: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Config:
+    run: list[str]
+    paper: list[str]
+    studies: dict[str, Study]
+
+
+def load_config(given: Mapping[str, Any], home: Path) -> Config:
+    """Return `given` over the config that ships in the workflow's folder `home`."""
+    shipped = yaml.safe_load((home / "config.yaml").read_bytes())
+    schema = yaml.safe_load((home / "workflow/schemas/config.schema.yaml").read_bytes())
+    _validate(dict(given), schema)
+    own = given.get("studies", {})
+    entries = {name: shipped["studies"].get(name, {}) | own.get(name, {}) for name in shipped["studies"] | own}
+    seed = given.get("seed", shipped["seed"])
+    studies = {name: _study(name, {"seed": seed} | entry) for name, entry in entries.items()}
+    lists = {
+        "run": given.get("run", list(own) or shipped["run"]),
+        "paper": given.get("paper", shipped["paper"]),
+    }
+    for key, names in lists.items():
+        lists[key] = [names] if isinstance(names, str) else names
+        for name in set(lists[key]) - set(studies):
+            raise InputError(f"{key}: there is no study {name!r}. {suggestion(name, studies)}")
+    return Config(studies=studies, **lists)
+
+
+def suggestion(word: Any, known: Any) -> str:
+    """Return a sentence that offers the nearest known name, or else lists them all."""
+    near = difflib.get_close_matches(str(word).lower(), {name.lower(): name for name in known}, n=1)
+    names = [name for name in known if name.lower() in near]
+    return f"Did you mean {names[0]!r}?" if names else f"The choices are: {', '.join(known)}."
+
+
+def _study(name: str, entry: dict[str, Any]) -> Study:
+    if not (isinstance(name, str) and FOLDER_NAME.fullmatch(name)):
+        raise InputError(
+            f"studies: {name!r} can't name a folder under results/. Use text, in quotes if it looks like a number, "
+            "with no slash, brace or leading dot, and other than 'reference'."
+        )
+    if "task" not in entry:
+        raise InputError(f"studies.{name} has no 'task'. Add one, such as `task: classify`.")
+    if not (entry.get("data") or entry.get("corpus")):
+        raise InputError(f"studies.{name} has no 'data'. Add the path of your data.")
+    return Study(name, **entry)
+
+
+def _validate(config: dict[str, Any], schema: dict[str, Any]) -> None:
+    error = jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(schema).iter_errors(config))
+    if error is None:
+        return
+    place = ".".join(map(str, error.absolute_path)) or "the config"
+    if error.validator == "additionalProperties":
+        known = error.schema["properties"]
+        key = next(key for key in error.instance if key not in known)
+        raise InputError(f"Unknown key {key!r} in {place}. {suggestion(key, known)}")
+    raise InputError(f"In {place}: {error.message}.")

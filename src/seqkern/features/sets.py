@@ -1,0 +1,42 @@
+"""The feature sets that a study can name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from seqkern.data.dataset import About, Item, Kind
+from seqkern.features.mfcc import COEFFICIENTS, SHIFT_SECONDS, mfcc
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """`extract` maps an item to what kernels see. `shape` estimates the result's lengths and dimensions."""
+
+    kinds: tuple[Kind, ...]
+    extract: Callable[..., Item]
+    shape: Callable[[np.ndarray, int, About], tuple[np.ndarray, int]] = lambda sizes, dims, about: (
+        sizes,
+        dims,
+    )
+
+
+def _mfcc(waveform: np.ndarray, about: About, deltas: bool) -> np.ndarray:
+    return mfcc(waveform, about.sample_rate or 0, deltas)
+
+
+def _mfcc_shape(sizes: np.ndarray, dims: int, about: About, deltas: bool) -> tuple[np.ndarray, int]:
+    frames = np.ceil(sizes / (SHIFT_SECONDS * (about.sample_rate or 1))).astype(int)
+    return frames, COEFFICIENTS * (3 if deltas else 1)
+
+
+def _mfcc_set(deltas: bool) -> FeatureSet:
+    return FeatureSet(("audio",), partial(_mfcc, deltas=deltas), partial(_mfcc_shape, deltas=deltas))
+
+
+FEATURE_SETS = {
+    "mfcc13": _mfcc_set(deltas=False),
+    "mfcc39": _mfcc_set(deltas=True),
+    "raw": FeatureSet(("series", "text", "biosequence"), lambda item, about: item),
+}

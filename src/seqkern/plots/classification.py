@@ -1,0 +1,107 @@
+"""Figures of a classification study's errors."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from seqkern.plots.style import GREY, colours, display_name
+
+MOST_ANNOTATED_CLASSES = 15
+
+
+def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Figure:
+    """Each method's test error with its interval, a panel for each feature set, beside published figures."""
+    methods = list(errors["method"].unique())
+    panels = errors["features"].nunique() + (not published.empty)
+    figure = Figure(figsize=(2 + 3.1 * panels + 1.2 * (not published.empty), 1.5 + 0.42 * max(3, len(methods))))
+    axes = figure.subplots(1, panels, sharex=True, squeeze=False)[0]
+    colour = colours(methods)
+    for ax, (features, part) in zip(axes, errors.groupby("features", sort=False), strict=False):
+        _bars(ax, part, [colour[method] for method in part["method"]], part["ci_high"], labelled=ax is axes[0])
+        spread = [part["error_pct"] - part["ci_low"], part["ci_high"] - part["error_pct"]]
+        ax.errorbar(part["error_pct"], range(len(part)), xerr=spread, fmt="none", color="black", capsize=3, lw=1)
+        ax.set(title=f"{title}\n{display_name(features)}", xlabel="Test error (%), with 95% interval")
+    if not published.empty:
+        shades = [colour.get(method, GREY) for method in published["method"]]
+        _bars(axes[-1], published, shades, published["error_pct"], labelled=True, hatch="///", alpha=0.55)
+        corpus, source = published.loc[0, ["corpus", "source"]]
+        where = corpus if corpus == title else f"another corpus: {corpus}"
+        axes[-1].set(title=f"Published by {source}\n{where}", xlabel="Test error (%)")
+    axes[0].set_xlim(0, 1.18 * max(1, errors["ci_high"].max(), *published["error_pct"]))
+    return figure
+
+
+def _bars(ax: Axes, rows: pd.DataFrame, shades: list[str], ends: pd.Series, labelled: bool, **look: Any) -> None:
+    places = np.arange(len(rows))
+    ax.barh(places, rows["error_pct"], 0.65, color=shades, edgecolor="white", **look)
+    for place, error, end in zip(places, rows["error_pct"], ends, strict=True):
+        ax.annotate(f"{error:.1f}", (end, place), (4, 0), textcoords="offset points", va="center")
+    ax.set_yticks(places, [display_name(method) if labelled else "" for method in rows["method"]])
+    ax.invert_yaxis()
+    ax.grid(axis="x")
+
+
+def width(title: str, widths: pd.DataFrame, errors: pd.DataFrame) -> Figure:
+    """Inner and test error against the kernel's width, with methods that have no width as level lines."""
+    sets = widths.groupby("features", sort=False)
+    figure = Figure(figsize=(max(6.4, 1 + 3.8 * len(sets)), 4.2))
+    axes = figure.subplots(1, len(sets), sharey=True, squeeze=False)[0]
+    colour = colours(errors["method"])
+    for ax, (features, part) in zip(axes, sets, strict=True):
+        for method, error in errors.loc[errors["features"] == features, ["method", "error_pct"]].to_numpy():
+            curve = part[part["method"] == method].sort_values("width")
+            if curve.empty:
+                ax.axhline(error, color=colour[method])
+            else:
+                ax.plot(curve["width"], curve["error_pct"], "o-", ms=4, color=colour[method])
+                ax.plot(curve["width"], curve["inner_error_pct"], ":", color=colour[method])
+        ax.set(xscale="log", title=display_name(features), xlabel="Kernel width (median distances)")
+        ax.set_yscale("symlog", linthresh=2, linscale=0.3)
+        ticks = 2.0 ** np.unique(np.log2(part["width"]).round())
+        ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+        ax.minorticks_off()
+        ax.grid()
+    levels = [0, 2, 5, 10, 20, 50, 100]
+    limits = max(0, axes[0].get_ylim()[0]), axes[0].get_ylim()[1]
+    axes[0].set_yticks(levels, map(str, levels))
+    axes[0].set(ylabel="Error (%), logarithmic above 2", ylim=limits)
+    handles = [Patch(color=colour[method], label=display_name(method)) for method in errors["method"].unique()]
+    lines = [Line2D([], [], color="black", ls=ls, label=name) for ls, name in (("-", "Test"), (":", "Inner folds"))]
+    figure.legend(handles=[*handles, *lines], loc="outside lower center", ncols=3)
+    figure.suptitle(f"{title}: error against kernel width")
+    return figure
+
+
+def confusion(title: str, predictions: pd.DataFrame) -> Figure:
+    """A matrix for each method and feature set: counts, shaded by their share of the true class."""
+    classes = sorted({*predictions["label"], *predictions["predicted"]})
+    runs = predictions.groupby(["features", "method"], sort=False)
+    columns = min(4, predictions["method"].nunique())
+    rows, side = math.ceil(len(runs) / columns), min(7, 1.2 + 0.22 * max(9, len(classes)))
+    figure = Figure(figsize=(1.2 + side * columns, 0.4 + (side + 0.2) * rows))
+    step = math.ceil(len(classes) / 40)
+    for index, ((features, method), part) in enumerate(runs):
+        ax = figure.add_subplot(rows, columns, index + 1)
+        counts = pd.crosstab(part["label"], part["predicted"]).reindex(index=classes, columns=classes, fill_value=0)
+        shares = 100 * counts.to_numpy() / np.maximum(1, counts.to_numpy().sum(axis=1, keepdims=True))
+        image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=100)
+        if len(classes) <= MOST_ANNOTATED_CLASSES:
+            for i, j in zip(*np.nonzero(shares), strict=True):
+                ink = "white" if shares[i, j] > 55 else "black"
+                ax.text(j, i, counts.iat[i, j], ha="center", va="center", size=7, color=ink)
+        ax.set_xticks(range(0, len(classes), step), classes[::step], rotation=90 * (max(map(len, classes)) > 2))
+        ax.set_yticks(range(0, len(classes), step), classes[::step])
+        ax.set(
+            title=f"{display_name(method)}\n{display_name(features)}",
+            xlabel="Predicted class",
+            ylabel="True class",
+        )
+    figure.colorbar(image, ax=figure.axes, label="Share of the true class (%)", shrink=0.7, aspect=25)
+    figure.suptitle(f"{title}: test items")
+    return figure

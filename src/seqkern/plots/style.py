@@ -1,0 +1,63 @@
+"""One look for all figures."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from seqkern.atomic import PathLike, atomic
+
+# Okabe and Ito's palette, which readers with any common colour blindness can tell apart
+BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW, GREY = PALETTE = (
+    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#666666",
+)  # fmt: skip
+FIXED_COLOURS = {"svm-gak": BLUE, "svm-dtw-bahlmann": ORANGE, "svm-dtw-shimodaira": GREEN, "hmm": VERMILION}
+NAMES = {
+    "hmm": "HMM",
+    "svm-gak": "SVM, global alignment",
+    "svm-dtw": "SVM, DTW",
+    "svm-dtw-bahlmann": "SVM, DTW (Bahlmann)",
+    "svm-dtw-shimodaira": "SVM, DTW (Shimodaira)",
+    "mfcc13": "13 MFCCs",
+    "mfcc39": "39 MFCCs with deltas",
+}
+STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # users' labels stay text, even with a $
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "figure.titlesize": 11,
+    "figure.constrained_layout.use": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#E4E4E4",
+    "legend.frameon": False,
+    "image.interpolation": "nearest",
+    "savefig.dpi": 150,
+    "pdf.fonttype": 42,
+}
+
+
+def display_name(key: str) -> str:
+    return NAMES.get(key, key)
+
+
+def colours(keys: Iterable[str]) -> dict[str, str]:
+    """Give a known method or language its own colour, and the others those that are left, in order."""
+    keys = list(dict.fromkeys(keys))
+    taken = {key: FIXED_COLOURS[key] for key in keys if key in FIXED_COLOURS}
+    free = [colour for colour in PALETTE if colour not in taken.values()] or [GREY]
+    return taken | {key: free[i % len(free)] for i, key in enumerate(key for key in keys if key not in taken)}
+
+
+def styled() -> Any:
+    """A context in which to build and save figures."""
+    return mpl.rc_context(STYLE)
+
+
+def save(figure: Figure, paths: Iterable[PathLike]) -> None:
+    """Write each format without a date, so that the same results give the same bytes."""
+    for path in paths:
+        with atomic(path) as scratch:
+            figure.savefig(scratch, metadata={"CreationDate": None} if scratch.suffix == ".pdf" else None)

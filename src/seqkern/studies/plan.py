@@ -1,0 +1,61 @@
+"""What a study will compute, settled once its data are read. The rules read it, so it imports nothing heavy."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from seqkern.atomic import PathLike
+from seqkern.records import read_json, write_json
+
+Setting = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A kernel's sweep on one feature set. `per_split` is false where nothing is fitted, and one matrix serves all."""
+
+    features: str
+    kernel: str
+    type: str
+    settings: list[Setting]
+    per_split: bool
+    shards: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Method:
+    """A learner with the settings to try, and the kernel that it reads, if any, with that kernel's settings."""
+
+    name: str
+    learner: str
+    settings: list[Setting]
+    kernel: str | None
+    kernel_settings: list[Setting]
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: str
+    features: list[str]
+    splits: list[str]
+    methods: list[Method]
+    matrices: list[Matrix]
+    figures: list[str]
+    illustrated: str | None
+    """The method whose alignment and conditioning are drawn."""
+    notes: list[str]
+
+    def method(self, name: str) -> Method:
+        return {method.name: method for method in self.methods}[name]
+
+    def matrix(self, features: str, kernel: str) -> Matrix:
+        return {(matrix.features, matrix.kernel): matrix for matrix in self.matrices}[features, kernel]
+
+    def save(self, path: PathLike) -> None:
+        write_json(path, asdict(self))
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        stored = read_json(path)
+        methods = [Method(**method) for method in stored["methods"]]
+        return cls(**stored | {"methods": methods, "matrices": [Matrix(**matrix) for matrix in stored["matrices"]]})

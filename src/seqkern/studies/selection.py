@@ -1,0 +1,83 @@
+"""Nested selection: try every setting on inner folds, choose, and only then predict the test part."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import config_context
+
+from seqkern.atomic import PathLike
+from seqkern.data.store import ItemStore
+from seqkern.gram.stored import StoredGram
+from seqkern.studies.learners import LEARNERS
+from seqkern.studies.plan import Method
+from seqkern.studies.splits import Split
+
+Parts = Callable[[int, Split], tuple[Any, Any]]
+"""From a kernel setting's index and a split to what a learner trains on and what it predicts from."""
+
+
+def open_parts(source: Sequence[PathLike]) -> Parts:
+    """`source` is a merged matrix and its kernels, or for a learner without a kernel, the features."""
+    if len(source) == 1:
+        store = ItemStore(*source)
+        return lambda kernel, split: (store.take(split.train), store.take(split.test))
+    stored = StoredGram(*source)
+    return lambda kernel, split: (
+        stored.gram(kernel, split.train),
+        stored.cross(kernel, split.test, split.train),
+    )
+
+
+def sweep(method: Method, parts: Parts, labels: np.ndarray, folds: list[Split]) -> pd.DataFrame:
+    """Return the inner error of each setting. A lone setting without a kernel has no rival, and is not tried."""
+    wrong = np.zeros((len(method.kernel_settings), len(method.settings)))
+    if method.kernel is None and wrong.size == 1:
+        wrong[:] = math.nan
+    else:
+        codes = np.unique(labels, return_inverse=True)[1]
+        for kernel in range(len(wrong)):
+            for fold in folds:
+                train, test = parts(kernel, fold)
+                for index in range(len(method.settings)):
+                    predicted = _fit(method, index, train, codes[fold.train]).predict(test)
+                    wrong[kernel, index] += np.count_nonzero(predicted != codes[fold.test])
+    count = sum(len(fold.test) for fold in folds)
+    table = pd.DataFrame(
+        {"kernel_setting": kernel, "setting": index}
+        | method.kernel_settings[kernel]
+        | method.settings[index]
+        | {"inner_error_pct": 100 * errors / count}
+        for (kernel, index), errors in np.ndenumerate(wrong)
+    )
+    return table.drop(columns="random_state", errors="ignore")
+
+
+def select(swept: pd.DataFrame) -> pd.DataFrame:
+    """Return the best row at each width, with `chosen` marking the best of all.
+
+    A tie goes to the kernel setting with the least error over all of the learner's settings, then to the first.
+    """
+    overall = swept.groupby("kernel_setting")["inner_error_pct"].transform("mean")
+    ranked = swept.loc[np.lexsort((overall, swept["inner_error_pct"]))]
+    best = ranked.drop_duplicates("width") if "width" in ranked else ranked.head(1)
+    return best.assign(chosen=np.arange(len(best)) == 0).sort_index()
+
+
+def predict_test(method: Method, parts: Parts, table: pd.DataFrame, split: Split, best: pd.DataFrame) -> pd.DataFrame:
+    """Train on the whole training part with each row of `best`, and predict the test part."""
+    labels = table["label"].to_numpy()
+    tested = table.iloc[split.test].filter(["id", "group", "label"]).assign(split=split.name)
+    results = []
+    for row in best.to_dict("records"):
+        train, test = parts(row["kernel_setting"], split)
+        predicted = _fit(method, row["setting"], train, labels[split.train]).predict(test)
+        results.append(tested.assign(predicted=predicted, width=row.get("width"), chosen=row["chosen"]))
+    return pd.concat(results)
+
+
+def _fit(method: Method, setting: int, train: Any, labels: np.ndarray) -> Any:
+    with config_context(skip_parameter_validation=True):
+        return LEARNERS[method.learner].build(method.settings[setting]).fit(train, labels)

@@ -1,0 +1,115 @@
+"""Outer splits, which test, and inner folds, which select."""
+
+import re
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from seqkern.atomic import PathLike
+from seqkern.errors import InputError
+from seqkern.records import read_json, write_json
+
+ALL = "all"
+"""The split that trains on every item and tests on none."""
+
+
+@dataclass(frozen=True)
+class Split:
+    name: str
+    train: np.ndarray
+    test: np.ndarray
+
+
+def outer_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
+    """Use the table's `split` or `fold` column. Without one, use stratified folds that keep groups whole."""
+    classes = table["label"].value_counts()
+    if len(classes) < 2:
+        raise InputError(f"Every item has the label {classes.index[0]!r}. Classifying needs two classes or more.")
+    if "split" in table:
+        splits = [_holding_out("holdout", table["split"] == "test")]
+    elif "fold" in table:
+        values = sorted(set(table["fold"]), key=lambda value: (len(value), value))
+        plain = all(re.fullmatch(r"[a-z0-9_]+", value) for value in values)  # fit to name a file
+        splits = [_holding_out(f"fold-{v if plain else i}", table["fold"] == v) for i, v in enumerate(values)]
+    else:
+        if classes.min() < folds:
+            raise InputError(
+                f"Class {classes.idxmin()!r} has {classes.min()} items, fewer than the {folds} folds. "
+                "Add items, leave the class out, or lower `folds`."
+            )
+        splits = _stratified(table, np.arange(len(table)), folds, seed, grouped=_count_groups(table) > 1)
+    for split in splits:
+        _check(table, split)
+    return splits
+
+
+def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int) -> list[Split]:
+    """Divide the training part, keeping groups apart if the outer split does. Indices refer to the whole table."""
+    train = table.iloc[split.train]
+    classes = train["label"].value_counts()
+    if classes.min() < 2:
+        raise InputError(
+            f"Class {classes.idxmin()!r} has one item in the training part of {split.name}, too few to "
+            "cross-validate. Add items, or leave the class out."
+        )
+    grouped = _count_groups(train) > 1 and not shared_groups(table, split)
+    inner = _stratified(table, split.train, min(folds, classes.min()), seed, grouped)
+    if any(table["label"].iloc[fold.train].nunique() < 2 for fold in inner):
+        raise InputError(
+            f"The training part of {split.name} has too few groups to cross-validate: a fold would train on one "
+            "class. Add groups, or leave out the `group` column."
+        )
+    return inner
+
+
+def shared_groups(table: pd.DataFrame, split: Split) -> set[str]:
+    """Return the groups with items on both sides of a split."""
+    if "group" not in table:
+        return set()
+    return set(table["group"].iloc[split.train]) & set(table["group"].iloc[split.test])
+
+
+def save_splits(path: PathLike, splits: list[Split], count: int) -> None:
+    write_json(path, {"items": count, "tests": {split.name: split.test.tolist() for split in splits}})
+
+
+def load_splits(path: PathLike) -> dict[str, Split]:
+    """Return the outer splits by name, and `ALL` after them."""
+    stored = read_json(path)
+    tests = stored["tests"] | {ALL: []}
+    return {name: _holding_out(name, np.isin(np.arange(stored["items"]), test)) for name, test in tests.items()}
+
+
+def _holding_out(name: str, held: pd.Series | np.ndarray) -> Split:
+    return Split(name, np.flatnonzero(~held), np.flatnonzero(held))
+
+
+def _count_groups(table: pd.DataFrame) -> int:
+    return table["group"].nunique() if "group" in table else 0
+
+
+def _stratified(table: pd.DataFrame, rows: np.ndarray, folds: int, seed: int, grouped: bool) -> list[Split]:
+    part = table.iloc[rows]
+    if grouped:
+        splitter = StratifiedGroupKFold(min(folds, _count_groups(part)), shuffle=True, random_state=seed)
+    else:
+        splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")
+        parts = list(splitter.split(rows, part["label"], part["group"] if grouped else None))
+    return [Split(f"fold-{i}", rows[train], rows[test]) for i, (train, test) in enumerate(parts) if len(test)]
+
+
+def _check(table: pd.DataFrame, split: Split) -> None:
+    if not (len(split.train) and len(split.test)):
+        side = "test" if len(split.train) else "training"
+        raise InputError(f"{split.name} has no {side} items. Mark some, or leave out the `split` or `fold` column.")
+    labels = table["label"]
+    if unseen := sorted(set(labels.iloc[split.test]) - set(labels.iloc[split.train])):
+        raise InputError(
+            f"Class {unseen[0]!r} is tested in {split.name} but has no training items there. Check its spelling, "
+            "spread it over more groups or folds, or leave it out."
+        )

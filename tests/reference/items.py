@@ -1,0 +1,20 @@
+"""Small seeded inputs."""
+
+import numpy as np
+
+
+def walks(count, dims=2, lengths=(3, 20), seed=0):
+    rng = np.random.default_rng(seed)
+    return [rng.normal(size=(rng.integers(*lengths), dims)).cumsum(axis=0) for _ in range(count)]
+
+
+def warped_waves(count, classes=3, seed=0, noise=0.3):
+    """Series that differ by class in their number of cycles, and within a class in length, pace and noise."""
+    rng = np.random.default_rng(seed)
+    labels = np.arange(count) % classes
+    series = []
+    for label in labels:
+        time = np.linspace(0, 1, rng.integers(20, 40)) ** rng.uniform(0.7, 1.4)
+        wave = np.c_[np.sin(2 * np.pi * (label + 1) * time), 100 * np.cos(np.pi * time)]
+        series.append(wave + rng.normal(size=wave.shape) * [noise, 100 * noise])
+    return series, labels

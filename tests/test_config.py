@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import pytest
+
+from seqkern.config import load_config
+from seqkern.errors import InputError
+
+HOME = Path(__file__).parents[1]
+MINE = {"task": "classify", "corpus": "fsdd"}
+
+
+def test_own_studies_stand_beside_the_shipped_ones():
+    config = load_config({"seed": 3, "studies": {"mine": MINE, "ti46": {"data": "ldc"}}}, HOME)
+    assert config.run == ["mine", "ti46"]
+    assert (config.studies["ti46"].data, config.studies["ti46"].corpus) == ("ldc", "ti46")
+    assert config.studies["mine"].seed == config.studies["an4-eset"].seed == 3
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"runs": []}, "Unknown key 'runs' in the config. Did you mean 'run'"),
+        (
+            {"studies": {"a": MINE | {"Method": ["hmm"]}}},
+            "Unknown key 'Method' in studies.a. Did you mean 'methods'",
+        ),
+        ({"studies": {"a": MINE | {"folds": 1}}}, "studies.a.folds"),
+        ({"studies": {"a": {"corpus": "fsdd"}}}, "no 'task'"),
+        ({"studies": {"a": {"task": "classify"}}}, "no 'data'"),
+        ({"studies": {"../a": MINE}}, "can't name a folder"),
+        ({"studies": {"reference": MINE}}, "can't name a folder"),
+        ({"run": ["an4"]}, "no study 'an4'"),
+    ],
+)
+def test_a_fault_is_named(given, message):
+    with pytest.raises(InputError, match=message):
+        load_config(given, HOME)

@@ -1,0 +1,90 @@
+"""Classification: sweep the settings on inner folds, select, test, and tabulate."""
+
+
+rule sweep:
+    input:
+        source=source_of_run,
+        table="results/{study}/data/items.tsv",
+        splits="results/{study}/data/splits.json",
+    output:
+        "results/{study}/selection/{features}/{method}/{split}.sweep.tsv",
+    log:
+        "results/{study}/logs/sweep/{features}/{method}/{split}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        method=planned_method,
+        folds=setting("inner_folds"),
+        seed=setting("seed"),
+        code=STUDY_CODE,
+    script:
+        "../scripts/sweep.py"
+
+
+rule select:
+    input:
+        sweep_files,
+    output:
+        "results/{study}/selection/{features}/{method}/selection.tsv",
+    log:
+        "results/{study}/logs/select/{features}/{method}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=STUDY_CODE,
+    script:
+        "../scripts/select_settings.py"
+
+
+rule test:
+    input:
+        source=source_of_run,
+        selection="results/{study}/selection/{features}/{method}/selection.tsv",
+        table="results/{study}/data/items.tsv",
+        splits="results/{study}/data/splits.json",
+    output:
+        "results/{study}/selection/{features}/{method}/{split}.test.tsv",
+    log:
+        "results/{study}/logs/test/{features}/{method}/{split}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        method=planned_method,
+        code=STUDY_CODE,
+    script:
+        "../scripts/predict_test.py"
+
+
+rule tabulate:
+    input:
+        selections=selection_files,
+        tests=test_files,
+    output:
+        **{name: f"results/{{study}}/{name}.tsv" for name in TABLES},
+    log:
+        "results/{study}/logs/tabulate.log",
+    conda:
+        ENVIRONMENT
+    params:
+        published=setting("published"),
+        code=STUDY_CODE,
+    script:
+        "../scripts/tabulate_errors.py"
+
+
+rule illustrate:
+    input:
+        unpack(illustrated_run),
+        table="results/{study}/data/items.tsv",
+        splits="results/{study}/data/splits.json",
+    output:
+        alignment="results/{study}/arrays/alignment.npz",
+        conditioning="results/{study}/arrays/conditioning.npz",
+    log:
+        "results/{study}/logs/illustrate.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=STUDY_CODE,
+    script:
+        "../scripts/illustrate.py"

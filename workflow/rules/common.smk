@@ -1,0 +1,150 @@
+"""The checked config, and the functions through which rules read a study's plan."""
+
+import functools
+import os
+import re
+from dataclasses import asdict
+
+from snakemake.exceptions import WorkflowError
+
+from seqkern.config import load_config
+from seqkern.errors import InputError
+from seqkern.plots.catalogue import PLOTS
+from seqkern.provenance import source_digest
+from seqkern.studies.plan import Plan
+
+try:
+    CONFIG = load_config(config, HOME)
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+PAPER = [name for name in CONFIG.paper if CONFIG.studies[name].corpus != "ti46" or CONFIG.studies[name].data]
+DOWNLOADED = ["an4-eset", "fsdd"]
+TABLES = ["errors", "predictions", "significance", "settings", "widths", "published"]
+ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
+
+GRAM = "results/{study}/gram/{features}/{kernel}/{split}"
+RUN = "results/{study}/selection/{features}/{method}"
+
+# Snakemake doesn't see edits to the library, so each stage takes a digest of its code as a parameter.
+GRAM_CODE = source_digest("data/store.py", "data/series.py", "features", "compute", "kernels", "gram")
+STUDY_CODE = GRAM_CODE + source_digest("data/results.py", "methods", "studies")
+
+
+wildcard_constraints:
+    study="|".join(map(re.escape, CONFIG.studies)),
+    corpus="|".join(DOWNLOADED),
+    figure="|".join(PLOTS),
+    features=r"[\w-]+",
+    kernel=r"[\w-]+",
+    method=r"[\w-]+",
+    split=r"[\w-]+",
+    shard=r"\d+",
+    shards=r"\d+",
+
+
+def study_of(wildcards):
+    return CONFIG.studies[wildcards.study]
+
+
+def setting(name):
+    """A function that gives one setting of a job's study."""
+    return lambda wildcards: getattr(study_of(wildcards), name)
+
+
+@functools.cache
+def read_plan(path, modified):
+    return Plan.load(path)
+
+
+def plan_of(study):
+    """Return a study's plan. Until it is up to date, Snakemake puts off the rule that asks."""
+    path = str(checkpoints.plan.get(study=study).output.plan)
+    return read_plan(path, os.stat(path).st_mtime_ns)
+
+
+def await_plan(wildcards):
+    """An input that adds no file, for a rule whose parameters come from the plan."""
+    plan_of(wildcards.study)
+    return []
+
+
+def figures_of(study):
+    return [f"figures/{name}.{suffix}" for name in plan_of(study).figures for suffix in ("png", "pdf")]
+
+
+def results_of(studies):
+    names = [f"{table}.tsv" for table in TABLES] + ["notes.txt"]
+    return [f"results/{study}/{name}" for study in studies for name in names + figures_of(study)]
+
+
+def downloaded_files(wildcards):
+    corpus = study_of(wildcards).corpus
+    return [f"resources/{corpus}/fetched"] if corpus in DOWNLOADED else []
+
+
+def planned_matrix(wildcards):
+    return plan_of(wildcards.study).matrix(wildcards.features, wildcards.kernel)
+
+
+def shard_files(wildcards):
+    count = planned_matrix(wildcards).shards
+    return [f"{GRAM.format(**wildcards)}/shards/{shard}-of-{count}.zip" for shard in range(count)]
+
+
+def planned_method(wildcards):
+    return asdict(plan_of(wildcards.study).method(wildcards.method))
+
+
+def learner_source(study, features, method, split):
+    """What a method learns from: a merged matrix and its kernels, or the features themselves."""
+    plan = plan_of(study)
+    kernel = plan.method(method).kernel
+    if kernel is None:
+        return [f"results/{study}/features/{features}.items"]
+    split = split if plan.matrix(features, kernel).per_split else "all"
+    folder = GRAM.format(study=study, features=features, kernel=kernel, split=split)
+    return [f"{folder}/raw.npy", f"{folder}/kernels.json"]
+
+
+def source_of_run(wildcards):
+    return learner_source(**wildcards)
+
+
+def sweep_files(wildcards):
+    return [f"{RUN.format(**wildcards)}/{split}.sweep.tsv" for split in plan_of(wildcards.study).splits]
+
+
+def run_folders(wildcards):
+    plan = plan_of(wildcards.study)
+    return [RUN.format(**wildcards, features=name, method=m.name) for name in plan.features for m in plan.methods]
+
+
+def selection_files(wildcards):
+    return [f"{folder}/selection.tsv" for folder in run_folders(wildcards)]
+
+
+def test_files(wildcards):
+    splits = plan_of(wildcards.study).splits
+    return [f"{folder}/{split}.test.tsv" for folder in run_folders(wildcards) for split in splits]
+
+
+def illustrated_run(wildcards):
+    """The files of the alignment kernel on the last feature set, in the first split."""
+    plan = plan_of(wildcards.study)
+    run = {"study": wildcards.study, "features": plan.features[-1], "method": plan.illustrated}
+    return {
+        "source": learner_source(**run, split=plan.splits[0]),
+        "selection": f"{RUN.format(**run)}/selection.tsv",
+        "features": f"results/{wildcards.study}/features/{plan.features[-1]}.items",
+    }
+
+
+def figure_sources(wildcards):
+    return await_plan(wildcards) + [f"results/{wildcards.study}/{name}" for name in PLOTS[wildcards.figure].sources]
+
+
+def reference_files(wildcards):
+    small = [f"{table}.tsv" for table in TABLES if table != "predictions"] + ["notes.txt"]
+    studies = [name for name in PAPER if CONFIG.studies[name].corpus != "ti46"]
+    return [f"results/{study}/{name}" for study in studies for name in small + figures_of(study)]

@@ -1,0 +1,89 @@
+"""From files to features, and the plan that the later stages follow."""
+
+
+rule download:
+    output:
+        touch("resources/{corpus}/fetched"),
+    log:
+        "resources/{corpus}/download.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=source_digest("data/corpora", "data/download.py"),
+    script:
+        "../scripts/download.py"
+
+
+rule read_data:
+    input:
+        downloaded_files,
+    output:
+        raw="results/{study}/data/raw.items",
+        table="results/{study}/data/items.tsv",
+        about="results/{study}/data/about.json",
+    log:
+        "results/{study}/logs/read_data.log",
+    conda:
+        ENVIRONMENT
+    params:
+        corpus=setting("corpus"),
+        data=setting("data"),
+        seed=setting("seed"),
+        code=source_digest("data"),
+    script:
+        "../scripts/read_data.py"
+
+
+rule split:
+    input:
+        table="results/{study}/data/items.tsv",
+    output:
+        "results/{study}/data/splits.json",
+    log:
+        "results/{study}/logs/split.log",
+    conda:
+        ENVIRONMENT
+    params:
+        folds=setting("folds"),
+        seed=setting("seed"),
+        code=source_digest("studies/splits.py"),
+    script:
+        "../scripts/split.py"
+
+
+checkpoint plan:
+    input:
+        raw="results/{study}/data/raw.items",
+        table="results/{study}/data/items.tsv",
+        about="results/{study}/data/about.json",
+        splits="results/{study}/data/splits.json",
+    output:
+        plan="results/{study}/plan.json",
+        notes="results/{study}/notes.txt",
+    log:
+        "results/{study}/logs/plan.log",
+    conda:
+        ENVIRONMENT
+    params:
+        study=lambda wildcards: asdict(study_of(wildcards)),
+        code=STUDY_CODE,
+    script:
+        "../scripts/plan.py"
+
+
+rule extract_features:
+    input:
+        raw="results/{study}/data/raw.items",
+        about="results/{study}/data/about.json",
+    output:
+        "results/{study}/features/{features}.items",
+    log:
+        "results/{study}/logs/extract_features/{features}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        features="{features}",
+        code=source_digest("features"),
+    script:
+        "../scripts/extract_features.py"

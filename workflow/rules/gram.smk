@@ -1,0 +1,54 @@
+"""From features to Gram matrices: fit on a training part, compute in shards, merge."""
+
+
+rule fit_kernel:
+    input:
+        features="results/{study}/features/{features}.items",
+        splits="results/{study}/data/splits.json",
+        planned=await_plan,
+    output:
+        "results/{study}/gram/{features}/{kernel}/{split}/kernels.json",
+    log:
+        "results/{study}/logs/fit_kernel/{features}/{kernel}/{split}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        type=lambda wildcards: planned_matrix(wildcards).type,
+        settings=lambda wildcards: planned_matrix(wildcards).settings,
+        split="{split}",
+        code=GRAM_CODE,
+    script:
+        "../scripts/fit_kernel.py"
+
+
+rule compute_shard:
+    input:
+        features="results/{study}/features/{features}.items",
+        kernels="results/{study}/gram/{features}/{kernel}/{split}/kernels.json",
+    output:
+        "results/{study}/gram/{features}/{kernel}/{split}/shards/{shard}-of-{shards}.zip",
+    log:
+        "results/{study}/logs/compute_shard/{features}/{kernel}/{split}/{shard}-of-{shards}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=GRAM_CODE,
+    script:
+        "../scripts/compute_shard.py"
+
+
+rule merge_shards:
+    input:
+        shards=shard_files,
+        features="results/{study}/features/{features}.items",
+        kernels="results/{study}/gram/{features}/{kernel}/{split}/kernels.json",
+    output:
+        "results/{study}/gram/{features}/{kernel}/{split}/raw.npy",
+    log:
+        "results/{study}/logs/merge_shards/{features}/{kernel}/{split}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=GRAM_CODE,
+    script:
+        "../scripts/merge_shards.py"

@@ -1,0 +1,14 @@
+"""The committed results of `paper`."""
+
+
+rule reference:
+    """Copy the small tables and the figures of `paper` into results/reference/."""
+    input:
+        reference_files,
+    log:
+        "results/.logs/reference.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/reference.py"

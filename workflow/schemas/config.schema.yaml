@@ -1,0 +1,88 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The config of the seqkern workflow. docs/config.md gives the defaults.
+type: object
+additionalProperties: false
+properties:
+  run:
+    description: The studies that the default target runs.
+    $ref: "#/$defs/studies"
+  paper:
+    description: The studies that the target `paper` runs.
+    $ref: "#/$defs/studies"
+  seed:
+    $ref: "#/$defs/seed"
+  studies:
+    type: object
+    additionalProperties:
+      $ref: "#/$defs/study"
+
+$defs:
+  seed:
+    description: The source of all randomness.
+    type: integer
+    minimum: 0
+    maximum: 4294967295
+  studies:
+    type: [array, string]
+    items: {type: string}
+    uniqueItems: true
+  names:
+    type: array
+    items: {type: string}
+    minItems: 1
+    uniqueItems: true
+  grids:
+    description: Parameters by name. A list holds values to try. Planning checks the names and values.
+    type: object
+    propertyNames: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$"}
+    additionalProperties:
+      type: object
+      additionalProperties: {minItems: 1}
+  study:
+    type: object
+    additionalProperties: false
+    properties:
+      task:
+        enum: [classify]
+      corpus:
+        description: A data set that seqkern knows.
+        enum: [demo-speech, an4-eset, fsdd, ti46]
+      data:
+        description: The path of your data.
+        type: [string, "null"]
+      seed:
+        $ref: "#/$defs/seed"
+      features:
+        $ref: "#/$defs/names"
+      methods:
+        description: A learner and a kernel, as in svm-gak, or a learner that needs no kernel.
+        $ref: "#/$defs/names"
+      kernels:
+        $ref: "#/$defs/grids"
+      learners:
+        $ref: "#/$defs/grids"
+      folds:
+        description: The number of outer folds, where the data give no split.
+        type: integer
+        minimum: 2
+      inner_folds:
+        description: The most folds into which a training part is cut to select settings.
+        type: integer
+        minimum: 2
+      shards:
+        description: The number of jobs that compute one Gram matrix.
+        type: integer
+        minimum: 1
+        maximum: 10000
+      published:
+        description: Others' results, to show beside ours.
+        type: array
+        items:
+          type: object
+          additionalProperties: false
+          required: [method, error_pct, corpus, source]
+          properties:
+            method: {type: string}
+            error_pct: {type: number}
+            corpus: {type: string}
+            source: {type: string}

@@ -1,0 +1,6 @@
+from seqkern.gram.shards import write_shard
+from seqkern.jobs import job
+
+with job(snakemake):
+    shard, shards = int(snakemake.wildcards.shard), int(snakemake.wildcards.shards)
+    write_shard(snakemake.output[0], snakemake.input.features, snakemake.input.kernels, shard, shards)

@@ -1,0 +1,10 @@
+import shutil
+from pathlib import Path
+
+from seqkern.atomic import atomic
+from seqkern.jobs import job
+
+with job(snakemake):
+    for path in map(Path, snakemake.input):
+        with atomic(Path("results/reference", path.relative_to("results"))) as scratch:
+            shutil.copyfile(path, scratch)

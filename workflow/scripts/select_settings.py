@@ -1,0 +1,8 @@
+import pandas as pd
+
+from seqkern.data.results import read_table, write_table
+from seqkern.jobs import job
+from seqkern.studies.selection import select
+
+with job(snakemake):
+    write_table(snakemake.output[0], pd.concat([select(read_table(path)) for path in snakemake.input]))
