@@ -1,0 +1,206 @@
+"""What one cell of each alignment table holds. The CPU runs this on vectors, and the GPU on floats.
+
+docs/numerics.md says why each is exact.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from seqkern.compute.jit import inline
+from seqkern.compute.vector import (
+    Lanes,
+    add_to_exponent,
+    biased_exponent,
+    fma,
+    if_less,
+    mantissa,
+    maximum,
+    minimum,
+    rint,
+)
+
+Cell = tuple[Lanes, Lanes]
+
+LN2 = math.log(2)
+RANGE = 1000  # plain products stay between 2**-RANGE and 2**RANGE
+FLOOR = 2.0**-RANGE
+LEAST_SIMILARITY = -900.0  # as a power of 2, which keeps differences of similarities from being subnormal
+SETTLED = -1.0
+
+
+@inline
+def _squared_distance(distance: Lanes, lag: Lanes, scale: float, given: Lanes, band: float) -> Lanes:
+    return distance
+
+
+@inline
+def _from_zero(given: float) -> Cell:
+    return 0.0, 0.0
+
+
+@inline
+def _first_part(cell: Cell, given: float) -> float:
+    return cell[0]
+
+
+@dataclass(frozen=True)
+class Recurrence:
+    """cell[i, j] = step(local(|x[i] - y[j]|**2, j - i, scale, given, band), up, left, corner, level).
+
+    A cell is two numbers; unless `paired`, the second is ignored. There is one `scale` for each width and
+    one `given` for each pair. Outside the band the distance is infinite, and outside the table a cell is
+    `empty`, apart from the `origin` at [-1, -1]. `value` reads the last cell, unless the recurrence is
+    `iterated`: then `refine` moves `level` from 0 until it settles, and that is the value.
+    """
+
+    name: str
+    step: Callable[..., Cell]
+    local: Callable[..., Any] = _squared_distance
+    empty: tuple[float, float] = (math.inf, 0.0)
+    origin: Callable[..., Cell] = _from_zero
+    value: Callable[..., float] = _first_part
+    paired: bool = False
+    iterated: bool = False
+    widens_band: bool = True
+
+
+@inline
+def lag_limits(n: int, m: int, band: int, widens: bool) -> tuple[int, int]:
+    """Return the least and the greatest j - i inside the band."""
+    excess = m - n if widens else 0
+    return 1 - band + min(excess, 0), band - 1 + max(excess, 0)
+
+
+@inline
+def _ldexp(a: Lanes, exponent: Lanes) -> Lanes:
+    """a * 2**exponent, for a whole exponent above -2048. Underflow gives something below FLOOR, or NaN."""
+    return add_to_exponent(a, exponent + 1.5 * 2.0**52)
+
+
+@inline
+def _exp2(t: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """Return p, q and a whole e with 2**t = 2**e * p / q, to 1e-15: the [5/5] Padé approximant."""
+    e = rint(t)
+    f = t - e
+    z = f * f
+    even = fma(z + 112 / LN2**2, z, 1008 / LN2**4)
+    odd = fma(fma(z, LN2 / 30, 14 / LN2), z, 504 / LN2**3)
+    return fma(f, odd, even), fma(-f, odd, even), e
+
+
+@inline
+def _cheapest_sum(cost: Lanes, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    total = minimum(minimum(corner[0], left[0]), up[0]) + cost
+    return total, total
+
+
+@inline
+def _cheapest_cell(cost: Lanes, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    least = minimum(minimum(cost, left[0]), up[0])
+    least = if_less(cost, math.inf, minimum(least, corner[0]), cost)
+    return least, least
+
+
+@inline
+def _from_infinity(given: float) -> Cell:
+    return math.inf, 0.0
+
+
+@inline
+def _cheapest_excess(cost: Lanes, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    """The least sum of cost - level, and the steps of its path. Ties fall alike if x and y change places."""
+    side = minimum(up[0], left[0])
+    steps = maximum(if_less(left[0], up[0], 0.0, up[1]), if_less(up[0], left[0], 0.0, left[1]))
+    return minimum(side, corner[0]) + (cost - level), if_less(side, corner[0], steps, corner[1]) + 1.0
+
+
+@inline
+def refine(level: float, steps_before: float, excess: float, steps: float) -> tuple[float, float]:
+    """Dinkelbach's step: return the mean cost of the path just found, and its steps or SETTLED.
+
+    The least excess is concave and piecewise linear in the level, with slope -steps, and this is Newton's
+    method for its root. The same slope twice means the same line, whose root has been reached.
+    """
+    change = excess / steps
+    settled = steps == steps_before or (steps_before > 0 and change >= -1e-14 * abs(level))
+    return level + change, SETTLED if settled else steps
+
+
+@inline
+def _negative_similarity(distance: Lanes, lag: Lanes, scale: float, nearest: Lanes, band: float) -> Lanes:
+    p, q, e = _exp2(maximum((distance - nearest) * scale, LEAST_SIMILARITY))
+    return if_less(distance, math.inf, -_ldexp(p / q, e), distance)
+
+
+LEAST_SUM = Recurrence("least_sum", _cheapest_sum)
+LEAST_DISTANCE = Recurrence("least_distance", _cheapest_cell, origin=_from_infinity)
+LEAST_MEAN = Recurrence("least_mean", _cheapest_excess, paired=True, iterated=True)
+BEST_MEAN = Recurrence("best_mean", _cheapest_excess, _negative_similarity, paired=True, iterated=True)
+
+
+@inline
+def _plain_product(kernel: Cell, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    total = maximum(_ldexp((up[0] + left[0] + corner[0]) * kernel[0], kernel[1]), FLOOR)
+    return total, total
+
+
+@inline
+def _plain_origin(power: float) -> Cell:
+    return _ldexp(1.0, power), 0.0
+
+
+@inline
+def _normalised(a: Lanes, exponent: Lanes) -> Cell:
+    return mantissa(a), exponent + (biased_exponent(a) - (2.0**52 + 1023))
+
+
+@inline
+def _plain_log(cell: Cell, power: float) -> float:
+    return _wide_log(_normalised(cell[0], -power), power)
+
+
+@inline
+def _in_units(cell: Cell, exponent: Lanes) -> Lanes:
+    return _ldexp(cell[0], maximum(cell[1] - exponent, -200.0))
+
+
+@inline
+def _wide_product(kernel: Cell, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    top = maximum(maximum(corner[1], left[1]), up[1])
+    total = _in_units(up, top) + _in_units(left, top) + _in_units(corner, top)
+    return _normalised(total * kernel[0], top + kernel[1])
+
+
+@inline
+def _wide_origin(given: float) -> Cell:
+    return 1.0, 0.0
+
+
+@inline
+def _wide_log(cell: Cell, given: float) -> float:
+    return math.log(cell[0]) + cell[1] * LN2
+
+
+@cache
+def global_alignment(*, wide: bool, plain: bool, banded: bool) -> Recurrence:
+    """The sum over paths, as plain products that start from 2**given, or `wide`: as mantissa and exponent."""
+    vanishing = -2.0 * RANGE - 10  # this power of 2 takes any plain product below FLOOR
+    least = -1e280 if wide else vanishing
+
+    @inline
+    def kernel(distance: Lanes, lag: Lanes, scale: float, given: Lanes, band: float) -> Cell:
+        p, q, e = _exp2(maximum(distance * scale, least))
+        if banded:
+            p = p * (maximum(band - maximum(lag, -lag), 1.0) * (1 / band))
+        if not plain:
+            q = fma(q, 2.0, -maximum(_ldexp(p, maximum(e, vanishing) if wide else e), FLOOR))
+        return p / q, e
+
+    name = f"gak_{wide:d}{plain:d}{banded:d}"
+    if wide:
+        empty = (1.0, -1e300)
+        return Recurrence(name, _wide_product, kernel, empty, _wide_origin, _wide_log, paired=True, widens_band=False)
+    return Recurrence(name, _plain_product, kernel, (FLOOR, 0.0), _plain_origin, _plain_log, widens_band=False)

@@ -1,0 +1,258 @@
+"""The one loop that fills every alignment table on the CPU.
+
+A vector holds a strip of consecutive rows from each of several pairs, the lowest row first. Each row runs one
+column behind the row above, so the lanes of a step don't depend on each other:
+
+    row i      . . . d        at step t the top row is in column t,
+    row i + 1  . . c          and the cells above a, b and c are the
+    row i + 2  . b            previous step's b, c and d
+    row i + 3  a
+
+Only the lowest row is written out, as the edge above the next strip, so memory is linear in length. With one
+pair a vector, the same code is the route for a lone long pair, and its arithmetic is the same bit for bit.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seqkern.compute.jit import inline, jit
+from seqkern.compute.recurrences import SETTLED, Recurrence, lag_limits, refine
+from seqkern.compute.threads import stopped
+from seqkern.compute.vector import LANES, aligned, fma, if_less, load, slide, splat, store
+
+CHUNK = 64  # steps whose distances are computed together, and then used for every width
+KEPT_COSTS = 2**20  # an iterated recurrence keeps up to this many local costs, and else computes them again
+LAG, LOW, HIGH, GIVEN = range(4)
+
+
+class Scratch(NamedTuple):
+    """One thread's memory. A slot is the place of one pair in the vector."""
+
+    xs: np.ndarray  # (strips, dims, lanes)
+    ys: np.ndarray  # (dims, padded columns * slots), infinite in the padding
+    held: np.ndarray  # (slots,): the series that are in ys
+    ends: np.ndarray  # (slots, 2): the last row and column
+    lanes: np.ndarray  # (4, lanes): LAG, LOW, HIGH and GIVEN
+    distances: np.ndarray  # (steps of a chunk, lanes)
+    costs: np.ndarray  # (widths, steps of a table, lanes)
+    edges: np.ndarray  # (widths, 2, padded columns * slots): the row above the strip
+    fronts: np.ndarray  # (widths, 4, lanes): the left and corner cells, between chunks
+    last: np.ndarray  # (widths, slots, 2): the last cell
+    levels: np.ndarray  # (widths, lanes)
+    steps: np.ndarray  # (widths, slots): of the best path so far, or SETTLED
+    busy: np.ndarray  # (widths,): whether any slot has yet to settle
+
+
+def scratch(rule: Recurrence, slots: int, n: int, m: int, dims: int, widths: int) -> Scratch:
+    """Return memory for tables of up to n rows and m columns."""
+    rows = LANES // slots
+    strips = -(-n // rows)
+    padded = ((m + 3 * rows) * slots // 16 + 1) * 16 + 8  # an odd number of cache lines, to use all its sets
+    kept = max(CHUNK, min(strips * (m + rows), KEPT_COSTS // (widths * LANES))) if rule.iterated else 0
+    ys = aligned(dims, padded)
+    ys[:] = np.inf
+    return Scratch(
+        xs=aligned(strips, dims, LANES),
+        ys=ys,
+        held=np.full(slots, -1),
+        ends=np.empty((slots, 2), dtype=np.int64),
+        lanes=aligned(4, LANES),
+        distances=aligned(CHUNK, LANES),
+        costs=aligned(widths, kept, LANES),
+        edges=aligned(widths, 2, padded),
+        fronts=aligned(widths, 4, LANES),
+        last=np.empty((widths, slots, 2)),
+        levels=aligned(widths, LANES),
+        steps=np.empty((widths, slots)),
+        busy=np.empty(widths, dtype=bool),
+    )
+
+
+@cache
+def _packer(slots: int) -> Any:
+    rows = LANES // slots
+
+    @inline
+    def pack(frames: Any, starts: Any, first: Any, second: Any, group: int, n: int, work: Scratch) -> None:
+        """Lay out a group's frames. A short series repeats its last row, which no earlier cell reads."""
+        xs, ys, dims = work.xs, work.ys, frames.shape[1]
+        shared = True
+        for slot in range(slots):
+            shared &= first[min(group + slot, len(first) - 1)] == first[group]
+        for slot in range(slots):
+            pair = min(group + slot, len(first) - 1)
+            x, y = starts[first[pair]], starts[second[pair]]
+            for i in range(0 if shared and slot else (n + rows - 1) // rows * rows):
+                frame, lane = x + min(i, work.ends[slot, 0]), (rows - 1 - i % rows) * slots + slot
+                for k in range(dims):
+                    value = splat(frames[np.uintp(frame), k])
+                    if shared:
+                        store(xs, (i // rows, k, lane), value, slots)
+                    else:
+                        store(xs, (i // rows, k, lane), value, 1)
+            if work.held[slot] != second[pair]:
+                work.held[slot] = second[pair]
+                for j in range(work.ends[slot, 1] + 1):
+                    for k in range(dims):
+                        store(ys, (k, (rows + j) * slots + slot), splat(frames[np.uintp(y + j), k]), 1)
+
+    return pack
+
+
+@cache
+def _measurer(slots: int) -> Any:
+    @inline
+    def measure(xs: Any, ys: Any, strip: int, start: int, end: int, distances: Any) -> None:
+        """Write the squared distances of steps `start` to `end`, two at a time so that they share loads."""
+        for pair in range((end - start + 1) // 2):
+            at = (start + 2 * pair + 1) * slots
+            x = load(xs, (strip, 0, 0))
+            a, b = x - load(ys, (0, at)), x - load(ys, (0, at + slots))
+            this, following = a * a, b * b
+            for k in range(1, len(ys)):
+                x = load(xs, (strip, k, 0))
+                a, b = x - load(ys, (k, at)), x - load(ys, (k, at + slots))
+                this, following = fma(a, a, this), fma(b, b, following)
+            store(distances, (2 * pair, 0), this, LANES)
+            store(distances, (2 * pair + 1, 0), following, LANES)
+
+    return measure
+
+
+@inline
+def _mask(distances: Any, count: int, lanes: Any, shift: int) -> None:
+    """Make the distances outside each pair's band infinite."""
+    for t in range(count):
+        lag = load(lanes, (LAG, 0)) + (shift + t)
+        distance = if_less(lag, load(lanes, (LOW, 0)), np.inf, load(distances, (t, 0)))
+        store(distances, (t, 0), if_less(load(lanes, (HIGH, 0)), lag, np.inf, distance), LANES)
+
+
+def _advancer(rule: Recurrence, slots: int) -> Any:
+    rows, local, step, paired, iterated = LANES // slots, rule.local, rule.step, rule.paired, rule.iterated
+
+    @inline
+    def advance(
+        work: Scratch, w: int, top: int, start: int, end: int, scale: float, band: int, at: int, fresh: bool
+    ) -> None:
+        """Take steps `start` to `end` of width w, in the strip whose first row is `top`."""
+        edges, fronts, lanes, distances, costs = work.edges, work.fronts, work.lanes, work.distances, work.costs
+        lags, given, level = load(lanes, (LAG, 0)), load(lanes, (GIVEN, 0)), load(work.levels, (w, 0))
+        if iterated and fresh:
+            for t in range(end - start):
+                store(costs, (w, at + t, 0), local(load(distances, (t, 0)), lags, scale, given, band), LANES)
+        left = load(fronts, (w, 0, 0)), load(fronts, (w, 1, 0))
+        corner = load(fronts, (w, 2, 0)), load(fronts, (w, 3, 0))
+        for t in range(end - start):
+            above = (start + t + rows) * slots
+            up = (
+                slide(left[0], load(edges, (w, 0, above)), slots),
+                slide(left[1], load(edges, (w, 1, above)), slots),
+            )
+            if iterated:
+                cell = step(load(costs, (w, at + t, 0)), up, left, corner, level)
+            else:
+                cost = local(load(distances, (t, 0)), lags + (start + t - top), scale, given, float(band))
+                cell = step(cost, up, left, corner, level)
+            left, corner = cell, up
+            store(edges, (w, 0, (start + t + 1) * slots), cell[0], slots)
+            if paired:
+                store(edges, (w, 1, (start + t + 1) * slots), cell[1], slots)
+        store(fronts, (w, 0, 0), left[0], LANES)
+        store(fronts, (w, 2, 0), corner[0], LANES)
+        if paired:
+            store(fronts, (w, 1, 0), left[1], LANES)
+            store(fronts, (w, 3, 0), corner[1], LANES)
+
+    return advance
+
+
+@cache
+def sweeper(rule: Recurrence, slots: int) -> Any:
+    """Return the compiled loop for one recurrence, with `slots` pairs in a vector."""
+    rows, pack, measure, advance = LANES // slots, _packer(slots), _measurer(slots), _advancer(rule, slots)
+    empty, origin, value = rule.empty, rule.origin, rule.value
+    parts, iterated, widens = 1 + rule.paired, rule.iterated, rule.widens_band
+
+    def sweep(
+        frames: Any, starts: Any, first: Any, second: Any, scales: Any, given: Any, band: int, out: Any,
+        begin: int, finish: int, work: Scratch, stop: Any,
+    ) -> None:  # fmt: skip
+        ends, lanes, edges, fronts, last = work.ends, work.lanes, work.edges, work.fronts, work.last
+        levels, steps, busy = work.levels, work.steps, work.busy
+        for group in range(begin, finish, slots):
+            n = m = low = high = 0
+            for slot in range(slots):
+                pair = min(group + slot, len(first) - 1)
+                height = starts[first[pair] + 1] - starts[first[pair]]
+                width = starts[second[pair] + 1] - starts[second[pair]]
+                least, most = lag_limits(height, width, band, widens)
+                ends[slot, 0], ends[slot, 1] = height - 1, width - 1
+                n, m, low, high = max(n, height), max(m, width), min(low, least), max(high, most)
+                for row in range(rows):
+                    lane = row * slots + slot
+                    lanes[LAG, lane], lanes[GIVEN, lane] = 2 * (row + 1 - rows), given[pair]
+                    lanes[LOW, lane], lanes[HIGH, lane] = least, most
+            pack(frames, starts, first, second, group, n, work)
+            for w in range(len(scales)):
+                busy[w] = True
+                store(levels, (w, 0), splat(0.0), LANES)
+                store(steps, (w, 0), splat(0.0), slots)
+            keep = (n + rows - 1) // rows * (min(m, high - low + rows) + rows) <= work.costs.shape[1]
+            fresh = again = True
+            while again:
+                for w in range(len(scales)):
+                    for part in range(parts if busy[w] else 0):
+                        for column in range(m + 2 * rows):
+                            store(edges, (w, part, column * slots), splat(empty[part]), slots)
+                        for slot in range(slots):
+                            edges[w, part, (rows - 1) * slots + slot] = origin(lanes[GIVEN, slot])[part]
+                at = 0
+                for top in range(0, n, rows):
+                    if stopped(stop):
+                        return
+                    start, limit = max(0, top + low), min(m, top + rows + high) + rows - 1
+                    for w in range(len(scales)):
+                        for part in range(parts):
+                            corner = load(edges, (w, part, (start + rows - 1) * slots))
+                            store(fronts, (w, part, 0), splat(empty[part]), LANES)
+                            store(fronts, (w, 2 + part, 0), slide(splat(empty[part]), corner, slots), LANES)
+                    while start < limit:
+                        end = min(start + CHUNK, limit)
+                        for slot in range(slots):
+                            row = ends[slot, 0] - top
+                            if 0 <= row < rows and ends[slot, 1] + row >= start:
+                                end = min(end, ends[slot, 1] + row + 1)
+                        if fresh:
+                            measure(work.xs, work.ys, top // rows, start, end, work.distances)
+                            if band < max(n, m):
+                                _mask(work.distances, end - start, lanes, start - top)
+                        for w in range(len(scales)):
+                            if busy[w]:
+                                advance(work, w, top, start, end, scales[w], band, at, fresh)
+                        for slot in range(slots):
+                            row = ends[slot, 0] - top
+                            if 0 <= row < rows and ends[slot, 1] + row + 1 == end:
+                                for w in range(len(scales)):
+                                    for part in range(parts):
+                                        last[w, slot, part] = fronts[w, part, (rows - 1 - row) * slots + slot]
+                        at += end - start if keep else 0
+                        start = end
+                again, fresh = False, not keep
+                for w in range(len(scales)):
+                    busy[w] = False
+                    for slot in range(min(slots, len(first) - group)):
+                        cell = last[w, slot, 0], last[w, slot, 1]
+                        if not iterated:
+                            out[w, group + slot] = value(cell, lanes[GIVEN, slot])
+                        elif steps[w, slot] != SETTLED:
+                            level, steps[w, slot] = refine(levels[w, slot], steps[w, slot], cell[0], cell[1])
+                            out[w, group + slot] = level
+                            for row in range(rows):
+                                levels[w, row * slots + slot] = level
+                            if steps[w, slot] != SETTLED:
+                                busy[w] = again = True
+
+    return jit(sweep, variant=f"_{rule.name}_{slots}", allocates=False)

@@ -1,0 +1,210 @@
+"""A vector of float64 lanes for numba, and arithmetic that works on vectors and on floats alike.
+
+Each operation is an LLVM instruction, which LLVM lowers to whatever the target has. A vector spans several
+registers, so that the processor has independent work while it waits for a result.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+Lanes = Any  # in annotations: a vector, or a float where the same code runs on one lane
+
+_FEATURES = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
+REGISTER = 8 if "+avx512f" in _FEATURES else 4 if "+avx" in _FEATURES else 2
+LANES = 4 * REGISTER
+
+_DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+
+
+class _Vector(types.Type):
+    def __init__(self) -> None:
+        super().__init__(f"float64x{LANES}")
+
+
+@register_model(_Vector)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _DOUBLES)
+
+
+vector = _Vector()
+
+
+def aligned(*shape: int) -> np.ndarray:
+    """Return an uninitialised float64 array that starts on a cache line."""
+    size = int(np.prod(shape))
+    memory = np.empty(size + 7)
+    return memory[-memory.ctypes.data // 8 % 8 :][:size].reshape(shape)
+
+
+def _shuffle(builder: Any, a: Any, b: Any, lanes: Any) -> Any:
+    return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), len(lanes))(list(lanes)))
+
+
+def _widened(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """Return the arguments in the type of the result: a number among vectors fills every lane."""
+    values = []
+    for value, kind in zip(arguments, signature.args, strict=True):
+        if kind != vector:
+            value = context.cast(builder, value, kind, types.float64)
+            if signature.return_type == vector:
+                first = builder.insert_element(_DOUBLES(ir.Undefined), value, ir.IntType(32)(0))
+                value = _shuffle(builder, first, first, [0] * LANES)
+        values.append(value)
+    return values
+
+
+def _define_operator(symbol: Any, instruction: str) -> None:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return getattr(builder, instruction)(*_widened(context, builder, signature, arguments))
+
+    type_callable(symbol)(lambda context: lambda a, b: vector if vector in (a, b) else None)
+    for kinds in ((_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector)):
+        lower_builtin(symbol, *kinds)(emit)
+
+
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")
+type_callable(operator.neg)(lambda context: lambda a: vector if a == vector else None)
+lower_builtin(operator.neg, _Vector)(lambda context, builder, signature, arguments: builder.fneg(*arguments))
+
+
+def _lanewise(instructions: Callable[..., Any], *kinds: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return instructions(builder, *_widened(context, builder, signature, arguments))
+
+    return (vector if vector in kinds else types.float64)(*kinds), emit
+
+
+def _llvm(name: str) -> Callable[..., Any]:
+    def call(builder: Any, *values: Any) -> Any:
+        kind = values[0].type
+        symbol = f"llvm.{name}.{f'v{LANES}' if kind == _DOUBLES else ''}f64"
+        declared = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind] * len(values)), symbol)
+        return builder.call(declared, values)
+
+    return call
+
+
+def _bits(builder: Any, value: Any) -> tuple[Any, Callable[[int], Any]]:
+    """Return the bits of `value` as integers, and a maker of constants of that type."""
+    if value.type != _DOUBLES:
+        return builder.bitcast(value, ir.IntType(64)), ir.IntType(64)
+    integers = ir.VectorType(ir.IntType(64), LANES)
+    return builder.bitcast(value, integers), lambda constant: integers([constant] * LANES)
+
+
+@intrinsic
+def fma(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, in one instruction where the target has it."""
+    return _lanewise(_llvm("fmuladd"), a, b, c)
+
+
+@intrinsic
+def rint(typing: Any, a: Any) -> Any:
+    return _lanewise(_llvm("rint"), a)
+
+
+@intrinsic
+def if_less(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """`then` where a < b, and `otherwise` elsewhere."""
+    return _lanewise(lambda to, a, b, c, d: to.select(to.fcmp_ordered("<", a, b), c, d), a, b, then, otherwise)
+
+
+@intrinsic
+def minimum(typing: Any, a: Any, b: Any) -> Any:
+    return _lanewise(lambda to, a, b: to.select(to.fcmp_ordered("<", a, b), a, b), a, b)
+
+
+@intrinsic
+def maximum(typing: Any, a: Any, b: Any) -> Any:
+    """The greater of the two, and b where a is NaN."""
+    return _lanewise(lambda to, a, b: to.select(to.fcmp_ordered(">", a, b), a, b), a, b)
+
+
+@intrinsic
+def add_to_exponent(typing: Any, a: Any, b: Any) -> Any:
+    """Add the lowest 12 bits of b to the sign and exponent of a."""
+
+    def instructions(builder: Any, a: Any, b: Any) -> Any:
+        (a_bits, constant), (b_bits, _) = _bits(builder, a), _bits(builder, b)
+        return builder.bitcast(builder.add(a_bits, builder.shl(b_bits, constant(52))), a.type)
+
+    return _lanewise(instructions, a, b)
+
+
+@intrinsic
+def mantissa(typing: Any, a: Any) -> Any:
+    """The mantissa of a, from 1 up to 2."""
+
+    def instructions(builder: Any, a: Any) -> Any:
+        bits, constant = _bits(builder, a)
+        return builder.bitcast(builder.or_(builder.and_(bits, constant(2**52 - 1)), constant(1023 << 52)), a.type)
+
+    return _lanewise(instructions, a)
+
+
+@intrinsic
+def biased_exponent(typing: Any, a: Any) -> Any:
+    """2**52 + 1023 + the exponent of a positive a."""
+
+    def instructions(builder: Any, a: Any) -> Any:
+        bits, constant = _bits(builder, a)
+        return builder.bitcast(builder.or_(builder.lshr(bits, constant(52)), constant(1075 << 52)), a.type)
+
+    return _lanewise(instructions, a)
+
+
+@intrinsic
+def splat(typing: Any, number: Any) -> Any:
+    """A vector with `number` in every lane."""
+    return vector(number), lambda *call: _widened(*call)[0]
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any) -> Any:
+    array_type, index_type = signature.args[:2]
+    array = context.make_array(array_type)(context, builder, arguments[0])
+    index = cgutils.unpack_tuple(builder, arguments[1]) if array_type.ndim > 1 else [arguments[1]]
+    assert array_type.layout == "C" and len(index) == array_type.ndim, (array_type, index_type)
+    return builder.bitcast(cgutils.get_item_pointer(context, builder, array_type, array, index), kind.as_pointer())
+
+
+@intrinsic
+def load(typing: Any, array: Any, index: Any) -> Any:
+    """The vector that starts at `array[index]`. Bounds are not checked."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments, _DOUBLES), align=8)
+
+    return vector(array, index), emit
+
+
+@intrinsic(prefer_literal=True)
+def store(typing: Any, array: Any, index: Any, value: Any, count: Any) -> Any:
+    """Write the first `count` lanes, a constant number, from `array[index]` on. Bounds are not checked."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        lanes = _shuffle(builder, arguments[2], arguments[2], range(count.literal_value))
+        builder.store(lanes, _address(context, builder, signature, arguments, lanes.type), align=8)
+
+    return types.void(array, index, value, count), emit
+
+
+@intrinsic(prefer_literal=True)
+def slide(typing: Any, a: Any, b: Any, count: Any) -> Any:
+    """Drop the first `count` lanes of a, a constant number, and append as many from the start of b."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _shuffle(builder, *arguments[:2], range(count.literal_value, count.literal_value + LANES))
+
+    return vector(a, b, count), emit
