@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import soundfile
-
 from reference.ti46 import write_sphere
+
 from seqkern.data.audio import audio_dataset, read_audio
 from seqkern.data.dataset import About
 from seqkern.errors import InputError
@@ -108,6 +108,15 @@ def test_a_wav_written_to_a_pipe_is_whole(wav, size):
     content[4:8] = content[40:44] = size.to_bytes(4, "little")
     wav.write_bytes(content)
     np.testing.assert_array_equal(read_audio(wav)[0], WAVE)
+
+
+def test_a_flac_written_to_a_pipe_is_refused(tmp_path):
+    path = tmp_path / "a.flac"
+    soundfile.write(path, PCM, 16_000)
+    content = path.read_bytes()
+    path.write_bytes(content[:22] + bytes(4) + content[26:])
+    with pytest.raises(InputError, match=r"a\.flac has no length"):
+        read_audio(path)
 
 
 @pytest.mark.parametrize(

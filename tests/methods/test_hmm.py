@@ -45,7 +45,6 @@ def test_a_score_sums_every_path_through_all_states():
         assert model.decision_function([x])[0, c] == pytest.approx(logsumexp(terms) + np.log(share), 1e-12)
 
 
-@pytest.mark.filterwarnings("ignore:Number of distinct clusters")  # from a start that GMMHMM discards
 def test_a_round_equals_that_of_stock_gmmhmm():
     X, y = ramps()
     settings = {"n_states": 3, "n_mix": 2, "variance_floor": 1e-9, "smoothing": 1e-12}
@@ -56,7 +55,7 @@ def test_a_round_equals_that_of_stock_gmmhmm():
     stock.weights_ = np.vstack([before.weights_[0], [0.5, 0.5]])
     stock.means_ = np.vstack([before.means_[0], np.full((1, 2, 2), 99.0)])
     stock.covars_ = np.vstack([before.variances_[0], np.ones((1, 2, 2))])
-    series = [np.vstack([(x - before.mean_) / before.deviation_, [100, 100]]) for x in X[:8]]
+    series = [np.vstack([(x - before.mean_) / before.deviation_, 100 + x[0]]) for x in X[:8]]
     stock.fit(np.vstack(series), [len(x) for x in series])
     np.testing.assert_allclose(after.transitions_[0], stock.transmat_, atol=1e-9)
     np.testing.assert_allclose(after.weights_[0], stock.weights_[:3], atol=1e-9)

@@ -21,6 +21,7 @@ END_TOLERANCE = 0.01  # seconds by which a rounded `end` may overshoot its recor
 _SPHERE_HEADER_BYTES = 1024
 _DECLARED_AND_FOUND = re.compile(r"(?:data|SSND|Data Size|riff|Riff size) +: (\d+) \(should be (\d+)\)")
 _UNKNOWN_SIZE = 0x7F000000  # programs that write to a pipe declare a size of this or more
+_UNKNOWN_FRAMES = 2**63 - 1  # libsndfile's count for a FLAC written that way, which soundfile can't read
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ def _locate(path: Path, start: float | None, end: float | None) -> _Clip:
         frames, rate = sound.frames, _checked_rate(sound.samplerate, f"The sample rate of {path}")
         if _is_cut_off(sound, path):
             raise _cut_off(path)
+    if frames == _UNKNOWN_FRAMES:
+        raise InputError(f"{path} has no length in its header. Encode it again, to a file and not a pipe.")
     if frames == 0:
         raise InputError(f"{path} holds no samples. Record it again, or leave it out.")
     duration = frames / rate

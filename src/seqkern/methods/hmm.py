@@ -65,8 +65,7 @@ class HMMClassifier(ClassifierMixin, BaseEstimator):
         series = self._prepared(series, self.n_states)
         random = check_random_state(self.random_state)
         models = [
-            self._train([series[i] for i in np.flatnonzero(codes == code)], random)
-            for code in range(len(classes))
+            self._train([series[i] for i in np.flatnonzero(codes == code)], random) for code in range(len(classes))
         ]
         self.start_ = np.stack([model.startprob_ for model in models])
         self.transitions_ = np.stack([model.transmat_ for model in models])
@@ -93,9 +92,7 @@ class HMMClassifier(ClassifierMixin, BaseEstimator):
             ends = np.flatnonzero(rows[:, 0] == 0) + 1
             for c, (start, transitions) in enumerate(zip(self.start_, self.transitions_, strict=True)):
                 emissions, _ = _Mixtures(self.weights_[c], self.means_[c], self.variances_[c]).evaluate(rows)
-                scores[batch, c] = [
-                    forward_log(start, transitions, e)[0] for e in np.split(emissions, ends[:-1])
-                ]
+                scores[batch, c] = [forward_log(start, transitions, e)[0] for e in np.split(emissions, ends[:-1])]
         return scores + np.log(self.class_prior_)
 
     def _prepared(self, series: Series, n_states: int) -> Series:
@@ -173,9 +170,7 @@ class _Mixtures:
         emits the rows of zeros and nothing else.
         """
         linear = self.means / self.variances
-        constant = (
-            np.log(self.weights) - (np.log(2 * np.pi * self.variances) + self.means * linear).sum(-1) / 2
-        )
+        constant = np.log(self.weights) - (np.log(2 * np.pi * self.variances) + self.means * linear).sum(-1) / 2
         coefficients = np.concatenate([constant[..., None], linear, -0.5 / self.variances], axis=-1)
         terms = np.tensordot(coefficients, rows, axes=(2, 1))
         largest = terms.max(axis=1, keepdims=True)

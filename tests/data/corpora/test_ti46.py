@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-
 from reference.ti46 import mock_ti46, write_sphere
+
 from seqkern.data.corpora import ti46
 from seqkern.errors import InputError
 

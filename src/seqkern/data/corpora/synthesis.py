@@ -59,10 +59,10 @@ class Speaker:
         pitch, scale = (205, 1.1) if high_voice else (115, 0.98)
         return cls(
             pitch=pitch * random.lognormal(0, 0.1),
-            formant_scales=scale * random.lognormal(0, 0.03) * random.lognormal(0, 0.025, len(_VOWEL)),
+            formant_scales=scale * random.lognormal(0, 0.02) * random.lognormal(0, 0.015, len(_VOWEL)),
             pace=random.lognormal(0, 0.12),
-            tilt=random.normal(-2, 0.7),
-            background=random.normal(-28, 2),
+            tilt=random.normal(-2, 0.4),
+            background=random.normal(-30, 1),
         )
 
 
@@ -74,10 +74,10 @@ def say(letter: str, speaker: Speaker, random: np.random.Generator) -> np.ndarra
         return value * random.lognormal(0, spread)
 
     def gain(level: float) -> float:
-        return 10 ** (random.normal(level, 3) / 20)
+        return 10 ** (random.normal(level, 4) / 20)
 
     pace = about(speaker.pace, 0.1)
-    consonant_pace = about(pace, 0.2)
+    consonant_pace = about(pace, 0.35)
     release, onset = sound.noise_time * consonant_pace, sound.voice_onset * consonant_pace
     end = onset + about(0.21 * pace, 0.12)
     time = np.arange(-random.uniform(0.03, 0.07), end + random.uniform(0.01, 0.04), 1 / SAMPLE_RATE)
@@ -85,13 +85,13 @@ def say(letter: str, speaker: Speaker, random: np.random.Generator) -> np.ndarra
     def between(start: float, stop: float, rise: float, fall: float) -> np.ndarray:
         return np.interp(time, [start - rise, start, stop, stop + fall], [0, 1, 1, 0])
 
-    scales = speaker.formant_scales * random.lognormal(0, 0.02, len(_VOWEL))
-    loci = np.append(sound.loci * random.lognormal(0, 0.04, 3), _VOWEL[3:])
+    scales = speaker.formant_scales * random.lognormal(0, 0.03, len(_VOWEL))
+    loci = np.append(sound.loci * random.lognormal(0, 0.07, 3), _VOWEL[3:])
     remaining = np.exp(-np.maximum(time[::_HOP, None] - release, 0) / about(0.03 * pace, 0.2))
     tract = _formant_response(scales * (_VOWEL + remaining * (loci - _VOWEL)))
     pulses = _pulses(about(speaker.pitch, 0.06) * np.exp(-random.normal(0.5, 0.3) * time))
     hiss = random.standard_normal((3, len(time)))
-    centre = about(sound.noise_centre, 0.08) * scales.mean()
+    centre = about(sound.noise_centre, 0.13) * scales.mean()
 
     vowel = _filtered(pulses, tract * (1 + _HERTZ / 300) ** (speaker.tilt / 6))
     murmur = _filtered(pulses, 1 / (1 + (_HERTZ / 300) ** 4))
