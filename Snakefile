@@ -1,4 +1,4 @@
-"""Kernel methods for sequences. The studies are in config.yaml, and the rules in workflow/rules/."""
+# Kernel methods for sequences. The studies are in config.yaml, and the rules in workflow/rules/.
 
 from pathlib import Path
 
@@ -19,9 +19,9 @@ include: "workflow/rules/common.smk"
 
 
 rule all:
+    default_target: True
     input:
         lambda _: results_of(CONFIG.run),
-    default_target: True
 
 
 rule paper:

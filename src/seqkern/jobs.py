@@ -1,5 +1,7 @@
 """What every job of the workflow does around its work."""
 
+import atexit
+import gc
 import logging
 import sys
 import time
@@ -8,6 +10,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from seqkern.errors import InputError
+
+# Scripts import this module first. The collector would spend a fifth of a short job on the libraries' objects.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 
 log = logging.getLogger("seqkern")
 

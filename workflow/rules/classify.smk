@@ -1,4 +1,4 @@
-"""Classification: sweep the settings on inner folds, select, test, and tabulate."""
+# Classification: sweep the settings on inner folds, select, test, and tabulate.
 
 
 rule sweep:

@@ -1,4 +1,4 @@
-"""The checked config, and the functions through which rules read a study's plan."""
+# The checked config, and the functions through which rules read a study's plan.
 
 import functools
 import os

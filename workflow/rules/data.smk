@@ -1,4 +1,4 @@
-"""From files to features, and the plan that the later stages follow."""
+# From files to features, and the plan that the later stages follow.
 
 
 rule download:

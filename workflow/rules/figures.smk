@@ -1,4 +1,4 @@
-"""From tables and arrays to figures."""
+# From tables and arrays to figures.
 
 
 rule plot:

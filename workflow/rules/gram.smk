@@ -1,4 +1,4 @@
-"""From features to Gram matrices: fit on a training part, compute in shards, merge."""
+# From features to Gram matrices: fit on a training part, compute in shards, merge.
 
 
 rule fit_kernel:

@@ -1,4 +1,4 @@
-"""The committed results of `paper`."""
+# The committed results of `paper`.
 
 
 rule reference:

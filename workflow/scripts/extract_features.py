@@ -1,7 +1,7 @@
+from seqkern.jobs import job
 from seqkern.data.sources import read_about
 from seqkern.data.store import ItemStore, write_items
 from seqkern.features.sets import FEATURE_SETS
-from seqkern.jobs import job
 
 with job(snakemake):
     extract, about = FEATURE_SETS[snakemake.params.features].extract, read_about(snakemake.input.about)

@@ -1,6 +1,6 @@
+from seqkern.jobs import job
 from seqkern.data.store import ItemStore
 from seqkern.gram.sweep import Sweep
-from seqkern.jobs import job
 from seqkern.studies.splits import load_splits
 
 with job(snakemake):

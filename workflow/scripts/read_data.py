@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from seqkern.data.sources import load_dataset, save_dataset
 from seqkern.jobs import job
+from seqkern.data.sources import load_dataset, save_dataset
 
 with job(snakemake):
     params, output = snakemake.params, snakemake.output

@@ -1,8 +1,8 @@
 import shutil
 from pathlib import Path
 
-from seqkern.atomic import atomic
 from seqkern.jobs import job
+from seqkern.atomic import atomic
 
 with job(snakemake):
     for path in map(Path, snakemake.input):

@@ -1,7 +1,7 @@
 import pandas as pd
 
-from seqkern.data.results import read_table, write_table
 from seqkern.jobs import job
+from seqkern.data.results import read_table, write_table
 from seqkern.studies.selection import select
 
 with job(snakemake):

@@ -1,5 +1,5 @@
-from seqkern.data.results import read_table
 from seqkern.jobs import job
+from seqkern.data.results import read_table
 from seqkern.studies.splits import outer_splits, save_splits
 
 with job(snakemake):

@@ -1,7 +1,7 @@
 import pandas as pd
 
-from seqkern.data.results import write_table
 from seqkern.jobs import job
+from seqkern.data.results import write_table
 from seqkern.studies import tables
 
 with job(snakemake):

@@ -25,8 +25,17 @@ def write_table(path: PathLike, table: pd.DataFrame, **constants: str) -> None:
 
 def read_table(path: PathLike, text: Collection[str] = ()) -> pd.DataFrame:
     """Read a table back. `TEXT_COLUMNS` and those in `text` stay strings, even when they read `NA` or `007`."""
-    converters = dict.fromkeys([*TEXT_COLUMNS, *text], _unguard)
-    return pd.read_csv(path, sep="\t", converters=converters).rename(columns=_unguard)
+    table = pd.read_csv(path, sep="\t", dtype=str, na_filter=False).map(_unguard).rename(columns=_unguard)
+    return table.apply(lambda column: column if column.name in {*TEXT_COLUMNS, *text} else _typed(column))
+
+
+def _typed(column: pd.Series) -> pd.Series:
+    if column.isin(["True", "False"]).all():
+        return column == "True"
+    try:
+        return pd.to_numeric(column)
+    except ValueError:
+        return column
 
 
 def _guard(cell: Any) -> Any:

@@ -40,7 +40,7 @@ def merge_shards(path: PathLike, shards: Sequence[PathLike], items_path: PathLik
             header = json.loads(archive.read(HEADER))
         if header["origin"] != origin:
             raise InputError(f"{shard} was computed from other items or settings. Delete it and run again.")
-        home |= dict.fromkeys(header["tiles"], shard)
+        home |= dict.fromkeys(map(tuple, header["tiles"]), shard)
     if missing := set(tiling.tiles) - set(home):
         raise InputError(f"The shards of {path} lack {len(missing)} tiles. Delete them and run again.")
 

@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.linalg import eigvalsh
-from scipy.spatial.distance import pdist
+import scipy
 
 from seqkern.data.series import Series, as_series
 from seqkern.errors import InputError
@@ -40,10 +40,13 @@ def check_band_and_device(band: int | None, device: str) -> None:
 
 def median_distance(frames: np.ndarray, rng: np.random.Generator) -> float:
     """Return the median distance between unequal rows of a sample, or 1 where all are equal."""
-    distances = pdist(frames[rng.choice(len(frames), min(len(frames), SAMPLE_FRAMES), replace=False)])
+    distances = scipy.spatial.distance.pdist(
+        frames[rng.choice(len(frames), min(len(frames), SAMPLE_FRAMES), replace=False)]
+    )
     return float(np.median(distances[distances > 0])) if distances.any() else 1.0
 
 
+@dataclass(eq=False)
 class AlignmentKernel(Kernel):
     """A kernel that aligns the frames of two series.
 
@@ -65,24 +68,14 @@ class AlignmentKernel(Kernel):
     nanoseconds: ClassVar[tuple[float, float]]
     """The time that a table cell takes: a constant, and a part for each dimension."""
 
-    def __init__(
-        self,
-        sigma: float | None = None,
-        *,
-        width: float = 1.0,
-        band: int | None = None,
-        conditioning: str = "unit",
-        standardize: bool = True,
-        random_state: int = 0,
-        device: str = "cpu",
-    ) -> None:
-        self.sigma = sigma
-        self.width = width
-        self.band = band
-        self.conditioning = conditioning
-        self.standardize = standardize
-        self.random_state = random_state
-        self.device = device
+    sigma: float | None = None
+    _: KW_ONLY
+    width: float = 1.0
+    band: int | None = None
+    conditioning: str = "unit"
+    standardize: bool = True
+    random_state: int = 0
+    device: str = "cpu"
 
     @abstractmethod
     def _raw_widths(self, X: Series, Y: Series | None, sigmas: np.ndarray) -> np.ndarray:
@@ -139,7 +132,7 @@ class AlignmentKernel(Kernel):
             self.temperature_ = self._temperature(sample[: max(8, int(np.searchsorted(cells, SAMPLE_CELLS)))])
         if self.conditioning == "log":
             log = self._finite(self._log(self.raw(X, None)))
-            self.shift_ = max(0.0, -float(eigvalsh(log, subset_by_index=(0, 0))[0]))
+            self.shift_ = max(0.0, -float(scipy.linalg.eigvalsh(log, subset_by_index=(0, 0))[0]))
 
     def _temperature(self, sample: Series) -> float:
         log = self._log(self.raw(sample, None))

@@ -2,23 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from seqkern.data.dataset import Kind
+from seqkern.parameters import check_choice
 
 Items = Any  # what `Kernel.check` returns: a list of series or strings, or a matrix of row vectors
 
 
-class Kernel(BaseEstimator, ABC):
+@dataclass(eq=False)
+class Kernel(ABC):
     """A similarity between two items, computed in two steps.
 
     `raw` is the costly step, which shards store. `condition` turns raw values into kernel values cheaply,
     from each pair's value and the two items' values with themselves. A subclass states those two, and how
-    its items and parameters are checked.
+    its items and parameters are checked. It is a dataclass, whose fields are its parameters.
+
+    Kernels follow scikit-learn's protocol for parameters without importing it, which would more than double the
+    start-up time of a shard job.
     """
 
     kinds: ClassVar[tuple[Kind, ...]]
@@ -83,13 +87,24 @@ class Kernel(BaseEstimator, ABC):
         """Condition the raw matrix of one set against another."""
         return self.condition(raw, diagonal_x[:, None], diagonal_y[None, :])
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        for name, value in params.items():
+            check_choice(f"A parameter of {type(self).__name__}", name, self.get_params())
+            setattr(self, name, value)
+        return self
+
     def fitted_state(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name.endswith("_")}
 
     def _check_ready(self) -> None:
         self.check_params()
-        if self.needs_fit:
-            check_is_fitted(self, msg="This %(name)s takes settings from data. Call fit(X) on training items first.")
+        if self.needs_fit and not self.fitted_state():
+            from sklearn.exceptions import NotFittedError
+
+            raise NotFittedError(f"This {type(self).__name__} takes settings from data. Call fit(X) on training items.")
 
     # What a subclass states
 

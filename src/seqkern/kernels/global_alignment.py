@@ -1,6 +1,7 @@
 """The global alignment kernel of Cuturi, Vert, Birkenes and Matsui (2007)."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -48,6 +49,7 @@ def soft_alignment(x: Any, y: Any, *, sigma: float, band: int | None = None, loc
     return paths.soft_alignment(x, y, sigma, band=band, plain=local == "gaussian")
 
 
+@dataclass(eq=False)
 class GlobalAlignment(AlignmentKernel):
     """K(x, y) = the sum over all alignments of the product of k(x_i, y_j) along the alignment.
 
@@ -59,28 +61,10 @@ class GlobalAlignment(AlignmentKernel):
     grid: ClassVar = {"width": [0.125, 0.25, 0.5, 1, 2, 4]}
     nanoseconds = (1.2, 0.02)
 
-    def __init__(
-        self,
-        sigma: float | None = None,
-        *,
-        width: float = 0.5,
-        band: int | None = None,
-        local: str = "ratio",
-        conditioning: str = "tempered",
-        standardize: bool = True,
-        random_state: int = 0,
-        device: str = "cpu",
-    ) -> None:
-        super().__init__(
-            sigma,
-            width=width,
-            band=band,
-            conditioning=conditioning,
-            standardize=standardize,
-            random_state=random_state,
-            device=device,
-        )
-        self.local = local
+    _: KW_ONLY
+    width: float = 0.5
+    conditioning: str = "tempered"
+    local: str = "ratio"
 
     @property
     def definite(self) -> bool:

@@ -1,10 +1,10 @@
 """The classical kernels, on vectors or on series of one length, read as vectors."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from sklearn.utils import check_array
+import scipy
 
 from seqkern.errors import InputError
 from seqkern.kernels.alignment import median_distance
@@ -18,6 +18,8 @@ class VectorKernel(Kernel):
     kinds = ("series",)
 
     def check(self, X: Any, name: str = "X", like: np.ndarray | None = None) -> np.ndarray:
+        from sklearn.utils import check_array
+
         if isinstance(X, list) and len({np.shape(x) for x in X}) > 1:
             raise InputError(f"The items of {name} differ in length. Use an alignment kernel, which allows that.")
         X = check_array(X, dtype=np.float64, order="C", allow_nd=True, input_name=name)
@@ -43,12 +45,12 @@ class Linear(VectorKernel):
     """K(x, y) = <x, y>."""
 
 
+@dataclass(eq=False)
 class Polynomial(VectorKernel):
     """K(x, y) = (<x, y> + offset)^degree."""
 
-    def __init__(self, degree: int = 2, offset: float = 1.0) -> None:
-        self.degree = degree
-        self.offset = offset
+    degree: int = 2
+    offset: float = 1.0
 
     def check_params(self) -> None:
         check_integer("degree", self.degree)
@@ -58,15 +60,16 @@ class Polynomial(VectorKernel):
         return (raw + self.offset) ** self.degree
 
 
+@dataclass(eq=False)
 class Gaussian(VectorKernel):
     """K(x, y) = exp(-|x - y|^2 / (2 sigma^2)). Without `sigma`, `fit` takes `width` times the median distance."""
 
     grid: ClassVar = {"width": [0.25, 0.5, 1, 2, 4]}
 
-    def __init__(self, sigma: float | None = None, *, width: float = 1.0, random_state: int = 0) -> None:
-        self.sigma = sigma
-        self.width = width
-        self.random_state = random_state
+    sigma: float | None = None
+    _: KW_ONLY
+    width: float = 1.0
+    random_state: int = 0
 
     @property
     def needs_fit(self) -> bool:
@@ -81,7 +84,7 @@ class Gaussian(VectorKernel):
         self.sigma_ = self.sigma or self.width * median_distance(X, np.random.default_rng(self.random_state))
 
     def raw(self, X: np.ndarray, Y: np.ndarray | None) -> np.ndarray:
-        return cdist(X, X if Y is None else Y, "sqeuclidean")  # direct differences don't cancel
+        return scipy.spatial.distance.cdist(X, X if Y is None else Y, "sqeuclidean")  # direct differences don't cancel
 
     def raw_diag(self, X: np.ndarray) -> np.ndarray:
         return np.zeros(len(X))

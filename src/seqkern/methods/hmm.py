@@ -1,7 +1,6 @@
 """The baseline: for each class, a left-to-right hidden Markov model with Gaussian mixtures."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from seqkern.data.series import Series, as_series
 from seqkern.errors import InputError
 from seqkern.features.scaling import frame_moments, standardise
+from seqkern.parameters import check_integer, check_number
 
 _BATCH = 256  # series scored at once
 
@@ -51,7 +51,7 @@ class HMMClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        self._check_parameters()
+        self.check_params()
         series, y = as_series(X), column_or_1d(y, warn=True)
         if len(y) != len(series):
             raise InputError(f"There are {len(series)} series and {len(y)} labels. Give each one label.")
@@ -114,13 +114,12 @@ class HMMClassifier(ClassifierMixin, BaseEstimator):
             model.fit(rows)
         return model
 
-    def _check_parameters(self) -> None:
-        for name, least in (("n_states", 1), ("n_mix", 1), ("n_iter", 0)):
-            if not isinstance(value := getattr(self, name), Integral) or int(value) < least:
-                raise InputError(f"{name} is {value!r}. Use a whole number, {least} or more.")
-        for name in ("variance_floor", "smoothing"):
-            if not isinstance(value := getattr(self, name), Real) or not 0 < float(value) < np.inf:
-                raise InputError(f"{name} is {value!r}. Use a number above 0.")
+    def check_params(self) -> None:
+        check_integer("n_states", self.n_states)
+        check_integer("n_mix", self.n_mix)
+        check_integer("n_iter", self.n_iter, least=0)
+        check_number("variance_floor", self.variance_floor)
+        check_number("smoothing", self.smoothing)
 
 
 def _equal_parts(length: int, parts: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 from seqkern.plots.matrices import draw_blocks
@@ -9,6 +10,7 @@ from seqkern.plots.style import BLUE, VERMILION
 from seqkern.studies.illustrations import Alignment, Conditioning
 
 MOST_DIMENSIONS = 13
+LEAST_SHARE = 1e-6
 
 
 def alignment(title: str, pair: Alignment) -> Figure:
@@ -16,7 +18,8 @@ def alignment(title: str, pair: Alignment) -> Figure:
     figure = Figure(figsize=(6.4, 5.6))
     axes = figure.subplot_mosaic([["x", "table"], [".", "y"]], width_ratios=[1, 4], height_ratios=[4, 1])
     table = axes["table"]
-    image = table.imshow(pair.shares, origin="lower", cmap="Blues", aspect="auto", vmin=0, vmax=1)
+    shades = LogNorm(LEAST_SHARE, 1)
+    image = table.imshow(pair.shares.clip(LEAST_SHARE), origin="lower", cmap="Blues", aspect="auto", norm=shades)
     table.plot(pair.path[:, 1], pair.path[:, 0], color=VERMILION, label="Best path (DTW)")
     table.legend(loc="upper left")
     table.tick_params(labelbottom=False, labelleft=False)
@@ -26,7 +29,7 @@ def alignment(title: str, pair: Alignment) -> Figure:
     _series(axes["y"], pair.y, upright=False)
     axes["x"].set(ylabel=f"Frame of {pair.ids[0]}", xlabel="Dimension" if pair.x.shape[1] > 1 else "Value")
     axes["y"].set(xlabel=f"Frame of {pair.ids[1]}", ylabel="Dimension" if pair.y.shape[1] > 1 else "Value")
-    figure.colorbar(image, ax=table, label="Share of K that passes through the cell")
+    figure.colorbar(image, ax=table, label="Share of K that passes through the cell", format="%g")
     figure.suptitle(f"{title}: two items of class {pair.label}, aligned")
     return figure
 

@@ -32,6 +32,11 @@ class Method:
     kernel: str | None
     kernel_settings: list[Setting]
 
+    @property
+    def cross_validated(self) -> bool:
+        """A lone setting without a kernel has no rival, and would be costly to try."""
+        return self.kernel is not None or len(self.settings) > 1
+
 
 @dataclass(frozen=True)
 class Plan:

@@ -1,12 +1,12 @@
 """Nested selection: try every setting on inner folds, choose, and only then predict the test part."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import config_context
 
 from seqkern.atomic import PathLike
 from seqkern.data.store import ItemStore
@@ -32,19 +32,15 @@ def open_parts(source: Sequence[PathLike]) -> Parts:
 
 
 def sweep(method: Method, parts: Parts, labels: np.ndarray, folds: list[Split]) -> pd.DataFrame:
-    """Return the inner error of each setting. A lone setting without a kernel has no rival, and is not tried."""
+    """Return the inner error of each setting. Without folds, the errors are NaN."""
     wrong = np.zeros((len(method.kernel_settings), len(method.settings)))
-    if method.kernel is None and wrong.size == 1:
-        wrong[:] = math.nan
-    else:
-        codes = np.unique(labels, return_inverse=True)[1]
-        for kernel in range(len(wrong)):
-            for fold in folds:
-                train, test = parts(kernel, fold)
-                for index in range(len(method.settings)):
-                    predicted = _fit(method, index, train, codes[fold.train]).predict(test)
-                    wrong[kernel, index] += np.count_nonzero(predicted != codes[fold.test])
-    count = sum(len(fold.test) for fold in folds)
+    codes = np.unique(labels, return_inverse=True)[1]
+    for kernel, fold in itertools.product(range(len(wrong)), folds):
+        train, test = parts(kernel, fold)
+        for index in range(len(method.settings)):
+            predicted = _fit(method, index, train, codes[fold.train]).predict(test)
+            wrong[kernel, index] += np.count_nonzero(predicted != codes[fold.test])
+    count = sum(len(fold.test) for fold in folds) or math.nan
     table = pd.DataFrame(
         {"kernel_setting": kernel, "setting": index}
         | method.kernel_settings[kernel]
@@ -79,5 +75,4 @@ def predict_test(method: Method, parts: Parts, table: pd.DataFrame, split: Split
 
 
 def _fit(method: Method, setting: int, train: Any, labels: np.ndarray) -> Any:
-    with config_context(skip_parameter_validation=True):
-        return LEARNERS[method.learner].build(method.settings[setting]).fit(train, labels)
+    return LEARNERS[method.learner].build(method.settings[setting]).fit(train, labels)

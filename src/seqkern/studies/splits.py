@@ -1,16 +1,20 @@
 """Outer splits, which test, and inner folds, which select."""
 
+from __future__ import annotations
+
 import re
 import warnings
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from seqkern.atomic import PathLike
 from seqkern.errors import InputError
 from seqkern.records import read_json, write_json
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ALL = "all"
 """The split that trains on every item and tests on none."""
@@ -92,6 +96,8 @@ def _count_groups(table: pd.DataFrame) -> int:
 
 
 def _stratified(table: pd.DataFrame, rows: np.ndarray, folds: int, seed: int, grouped: bool) -> list[Split]:
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold  # most jobs only load splits
+
     part = table.iloc[rows]
     if grouped:
         splitter = StratifiedGroupKFold(min(folds, _count_groups(part)), shuffle=True, random_state=seed)
