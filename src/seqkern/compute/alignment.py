@@ -7,6 +7,7 @@ docs/numerics.md explains the routes.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -182,4 +183,14 @@ def _batches(n: int, m: int, symmetric: bool, abreast: int, size: int) -> Iterat
 def _device(name: str) -> type:
     if name == "cpu":
         return Cpu
-    raise InputError(f"device is {name!r}. Use 'cpu' or 'cuda'.")
+    if name != "cuda":
+        raise InputError(f"device is {name!r}. Use 'cpu' or 'cuda'.")
+    if find_spec("numba_cuda") is None:
+        raise InputError("device 'cuda' needs numba-cuda. Install it with: pip install 'seqkern[cuda]'")
+    from numba import cuda
+
+    if not cuda.is_available():
+        raise InputError("device 'cuda' found no NVIDIA GPU. Check the driver with nvidia-smi, or use 'cpu'.")
+    from seqkern.compute.gpu import Gpu
+
+    return Gpu
