@@ -29,6 +29,8 @@ def test_own_studies_stand_beside_the_shipped_ones():
         ({"studies": {"a": {"task": "classify"}}}, "no 'data'"),
         ({"studies": {"../a": MINE}}, "can't name a folder"),
         ({"studies": {"reference": MINE}}, "can't name a folder"),
+        ({"studies": {"a<b>": MINE}}, "path variable"),
+        ({"studies": {"fsdd": {"data": "mine"}}}, "another study name"),
         ({"run": ["an4"]}, "no study 'an4'"),
     ],
 )

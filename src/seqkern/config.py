@@ -74,10 +74,16 @@ def _study(name: str, entry: dict[str, Any]) -> Study:
             f"studies: {name!r} can't name a folder under results/. Use text, in quotes if it looks like a number, "
             "with no slash, brace or leading dot, and other than 'reference'."
         )
+    if variable := re.search(r"<[a-z][a-z0-9_]*>", name):
+        raise InputError(
+            f"studies: Snakemake would read {variable[0]} in {name!r} as a path variable. Rename the study."
+        )
     if "task" not in entry:
         raise InputError(f"studies.{name} has no 'task'. Add one, such as `task: classify`.")
     if not (entry.get("data") or entry.get("corpus")):
         raise InputError(f"studies.{name} has no 'data'. Add the path of your data.")
+    if entry.get("data") and entry.get("corpus") not in (None, "ti46"):
+        raise InputError(f"studies.{name} reads the corpus {entry['corpus']}. Give your own data another study name.")
     return Study(name, **entry)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+import psutil
+
 from seqkern.errors import InputError
 
 
@@ -25,3 +27,12 @@ def check_integer(name: str, value: Any, *, least: int = 1, most: float = math.i
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     if value not in list(choices):
         raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_matrix_fits(rows: int, columns: int, copies: int = 1) -> None:
+    needed, memory = 8 * rows * columns * copies, psutil.virtual_memory().total
+    if needed > memory:
+        raise InputError(
+            f"A matrix of {rows:,} by {columns:,} items needs {needed / 1e9:,.0f} GB, and this machine has "
+            f"{memory / 1e9:,.0f} GB. Pass fewer rows at a time, or run a study, which writes it to disk in shards."
+        )

@@ -1,8 +1,10 @@
-"""Digests that tell Snakemake when a stage's code has changed."""
+"""Digests that tell Snakemake when a stage's code or data have changed."""
 
 import functools
 import hashlib
 from pathlib import Path
+
+from seqkern.errors import InputError
 
 PACKAGE = Path(__file__).parent
 
@@ -17,3 +19,13 @@ def source_digest(*parts: str) -> str:
             if not path.is_dir() and "__pycache__" not in path.parts and not path.name.startswith("."):
                 digest.update(path.relative_to(PACKAGE).as_posix().encode() + b"\0" + path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def data_digest(data: str) -> str:
+    """Return a digest of the names, sizes and times of the files that `data` names."""
+    root = Path(data).expanduser()
+    if not root.exists():
+        raise InputError(f"There is no file or folder {data}. Paths in the config start at the working folder.")
+    files = [path for path in sorted(root.rglob("*")) if path.is_file()] if root.is_dir() else [root]
+    states = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    return hashlib.sha256(repr(states).encode()).hexdigest()[:16]

@@ -65,6 +65,11 @@ def test_a_kernel_with_settings_to_fit_refuses_to_guess_them():
     assert sk.GlobalAlignment(1.0, conditioning="unit")(walks(3)).shape == (3, 3)
 
 
+def test_new_parameters_need_a_new_fit():
+    with pytest.raises(NotFittedError):
+        sk.GlobalAlignment().fit(walks(3)).set_params(width=4)(walks(3))
+
+
 def test_refitting_forgets_the_earlier_data():
     kernel = sk.GlobalAlignment().fit(walks(5, dims=2)).fit(walks(5, dims=3))
     np.testing.assert_array_equal(
@@ -126,9 +131,10 @@ def test_a_narrow_band_is_never_a_silent_row_of_zeros():
     X = [np.arange(5.0), np.arange(6.0), np.arange(30.0)]
     with pytest.warns(UserWarning, match="band=26"):
         assert sk.log_gak(X, sigma=1, band=4)[0, 2] == -np.inf
-    kernel = sk.GlobalAlignment(band=4).fit(X)
-    with pytest.raises(sk.InputError, match=r"Series 2 .* band=4"):
-        kernel(X)
+    kernel = sk.GlobalAlignment(band=4).fit(X[:2])
+    for call in (kernel, sk.GlobalAlignment(band=4).fit):
+        with pytest.raises(sk.InputError, match=r"Series 2 .* band=4"):
+            call(X)
     with pytest.raises(sk.InputError, match=r"Series 0 .* band=4"):
         kernel(X[2:], X[:2])
     assert np.isfinite(sk.dtw(X, band=2)).all()
@@ -142,6 +148,9 @@ def test_a_narrow_band_is_never_a_silent_row_of_zeros():
         (lambda: sk.log_gak(walks(2), sigma=1, band=2.5), "band must be"),
         (lambda: sk.log_gak(walks(2), walks(2, dims=3), sigma=1), r"Y\[0\] has 3 dimensions"),
         (lambda: sk.dtw([]), "empty"),
+        (lambda: sk.Linear()(np.ones((10**7, 1))), "to disk in shards"),
+        (lambda: sk.dtw([np.ma.array([1, 99, 2], mask=[0, 1, 0])]), "frame 1"),
+        (lambda: sk.Linear()([[1, 2], [1, np.nan]]), r"X\[1\] has NaN"),
         (lambda: sk.dtw([[1.0], []]), r"X\[1\] has no frames"),
         (lambda: sk.dtw(np.arange(4.0)), "in a list"),
         (lambda: sk.dtw(["abc"]), "real numbers"),

@@ -126,7 +126,7 @@ def test_bad_input():
     for name, value in [("n_states", 0), ("n_mix", 2.5), ("variance_floor", 0), ("smoothing", "1")]:
         with pytest.raises(InputError, match=name):
             HMMClassifier(**{name: value}).fit(X, y)
-    with pytest.raises(InputError, match="24 series and 23 labels"):
+    with pytest.raises(InputError, match="24 items and 23 labels"):
         HMMClassifier().fit(X, y[1:])
     with pytest.raises(InputError, match="two classes"):
         HMMClassifier().fit(X[:8], y[:8])

@@ -11,7 +11,7 @@ from seqkern.data.results import read_table
 
 pytestmark = pytest.mark.xdist_group("classify")
 
-NAME = """=it's "$HOME" <b>"""
+NAME = """=it's "$HOME" <b c>"""
 STUDY = {
     "task": "classify",
     "corpus": "ti46",
@@ -61,7 +61,7 @@ def test_a_second_run_does_nothing(finished):
 
 
 def test_a_new_c_recomputes_no_kernel(folder):
-    changed = STUDY | {"learners": STUDY["learners"] | {"svm": {"C": 3}}}
+    changed = STUDY | {"learners": STUDY["learners"] | {"svm": {"C": "3e0"}}}
     jobs = jobs_run(snakemake(folder, ERRORS, studies={NAME: changed}))
     assert jobs == {"plan": 1, "sweep": 1, "select": 1, "test": 1, "tabulate": 1}
     assert read_table(folder / "results" / NAME / "settings.tsv")["C"].max() == 3
@@ -73,11 +73,16 @@ def test_a_new_width_recomputes_no_features(folder):
     assert not jobs["extract_features"] + jobs["read_data"]
 
 
+def test_a_removed_recording_is_noticed(folder):
+    next((folder / "ldc/ti_alpha/test").rglob("0b*.wav")).unlink()
+    assert "read_data" in snakemake(folder, "--dry-run")
+
+
 def test_changing_the_test_part_changes_nothing_that_is_fitted(finished, tmp_path):
     shutil.copytree(finished / "ldc", tmp_path / "ldc")
     rng = np.random.default_rng(0)
     for path in (tmp_path / "ldc/ti_alpha/test").rglob("*.wav"):
-        write_sphere(path, rng.normal(scale=8000, size=rng.integers(500, 9000)))
+        write_sphere(path, rng.normal(scale=8000, size=rng.integers(500, 9000)), rate=8000)
     snakemake(tmp_path, ERRORS, studies={NAME: STUDY})
     before, after = finished / "results" / NAME, tmp_path / "results" / NAME
     for name in (
@@ -97,12 +102,17 @@ def test_changing_the_test_part_changes_nothing_that_is_fitted(finished, tmp_pat
     [
         ({"method": ["hmm"]}, "Unknown key 'method'"),
         ({"kernels": {"gak": {"widht": 1}}}, "Unknown key 'widht' in kernels.gak. Did you mean 'width'?"),
+        ({"data": "lcd"}, "There is no file or folder lcd"),
         ({"methods": ["svm-gac"]}, "Did you mean 'gak'?"),
     ],
 )
 def test_a_misspelt_name_reaches_the_terminal_and_spares_the_results(folder, change, message):
-    before = (folder / ERRORS).read_bytes()
+    def results():
+        files = (folder / "results" / NAME).rglob("*.*")
+        return {path: path.read_bytes() for path in files if path.suffix != ".log" and path.name != "plan.json"}
+
+    before = results()
     output = snakemake(folder, studies={NAME: STUDY | change}, ok=False)
     assert message in output
     assert "Traceback" not in output
-    assert (folder / ERRORS).read_bytes() == before
+    assert results() == before

@@ -61,12 +61,14 @@ rule tabulate:
         tests=test_files,
     output:
         **{name: f"results/{{study}}/{name}.tsv" for name in TABLES},
+        notes="results/{study}/notes.txt",
     log:
         "results/{study}/logs/tabulate.log",
     conda:
         ENVIRONMENT
     params:
         published=setting("published"),
+        notes=lambda wildcards: plan_of(wildcards.study).notes,
         code=STUDY_CODE,
     script:
         "../scripts/tabulate_errors.py"

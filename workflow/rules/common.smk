@@ -3,20 +3,28 @@
 import functools
 import os
 import re
+import sys
+from contextlib import contextmanager
 from dataclasses import asdict
-
-from snakemake.exceptions import WorkflowError
 
 from seqkern.config import load_config
 from seqkern.errors import InputError
 from seqkern.plots.catalogue import PLOTS
-from seqkern.provenance import source_digest
+from seqkern.provenance import data_digest, source_digest
 from seqkern.studies.plan import Plan
 
-try:
+
+@contextmanager
+def stop_on_input_error():
+    """Print the message alone. Snakemake would bury an exception in a traceback."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+
+
+with stop_on_input_error():
     CONFIG = load_config(config, HOME)
-except InputError as error:
-    raise WorkflowError(str(error)) from None
 
 PAPER = [name for name in CONFIG.paper if CONFIG.studies[name].corpus != "ti46" or CONFIG.studies[name].data]
 DOWNLOADED = ["an4-eset", "fsdd"]
@@ -50,6 +58,12 @@ def study_of(wildcards):
 def setting(name):
     """A function that gives one setting of a job's study."""
     return lambda wildcards: getattr(study_of(wildcards), name)
+
+
+@stop_on_input_error()
+def data_state(wildcards):
+    data = study_of(wildcards).data
+    return data and data_digest(data)
 
 
 @functools.cache

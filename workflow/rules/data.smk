@@ -29,6 +29,7 @@ rule read_data:
     params:
         corpus=setting("corpus"),
         data=setting("data"),
+        state=data_state,
         seed=setting("seed"),
         code=source_digest("data"),
     script:
@@ -60,7 +61,6 @@ checkpoint plan:
         splits="results/{study}/data/splits.json",
     output:
         plan="results/{study}/plan.json",
-        notes="results/{study}/notes.txt",
     log:
         "results/{study}/logs/plan.log",
     conda:

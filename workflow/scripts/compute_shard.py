@@ -1,5 +1,5 @@
-from seqkern.gram.shards import write_shard
 from seqkern.jobs import job
+from seqkern.gram.shards import write_shard
 
 with job(snakemake):
     shard, shards = int(snakemake.wildcards.shard), int(snakemake.wildcards.shards)

@@ -3,7 +3,6 @@ from seqkern.config import Study
 from seqkern.data.results import read_table
 from seqkern.data.sources import read_about
 from seqkern.data.store import ItemStore
-from seqkern.records import write_text
 from seqkern.studies.planning import plan_study
 from seqkern.studies.splits import load_splits
 
@@ -13,4 +12,3 @@ with job(snakemake):
     study = Study(**snakemake.params.study)
     plan = plan_study(study, read_about(files.about), read_table(files.table), ItemStore(files.raw), splits)
     plan.save(snakemake.output.plan)
-    write_text(snakemake.output.notes, "\n".join(plan.notes) + "\n")

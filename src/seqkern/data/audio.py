@@ -49,7 +49,7 @@ def audio_dataset(table: pd.DataFrame, about: About, sample_rate: int | None = N
     """Return the recordings that `table` lists by `id`, `path` and optional `start` and `end` in seconds.
 
     Every header is checked now, and the waveforms are read as they are needed. They come at `sample_rate`,
-    by default the lowest rate in the set: that leaves no band which only some recordings can fill.
+    by default the lowest rate outside the test part: that leaves no band which only some of those can fill.
     The other columns are passed on.
     """
     if table.empty:
@@ -62,7 +62,9 @@ def audio_dataset(table: pd.DataFrame, about: About, sample_rate: int | None = N
         _locate(Path(path), _seconds(start, path), _seconds(end, path))
         for path, start, end in places.itertuples(index=False)
     ]
-    rate = min(clip.rate for clip in clips) if sample_rate is None else _checked_rate(sample_rate)
+    tested = table["split"] == "test" if "split" in table else [False] * len(clips)
+    rate = min(zip(tested, (clip.rate for clip in clips), strict=True))[1]
+    rate = rate if sample_rate is None else _checked_rate(sample_rate)
     return Dataset(
         replace(about, sample_rate=rate),
         table.drop(columns=places.columns, errors="ignore").astype(str).reset_index(drop=True),

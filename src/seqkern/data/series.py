@@ -18,7 +18,7 @@ def as_series(X: Any, name: str = "X", dims: int | None = None) -> Series:
     if isinstance(X, str) or not hasattr(X, "__len__") or hasattr(X, "tocsr"):
         raise InputError(f"{name} must be a list of series or a 2-D or 3-D array, not {type(X).__name__}.")
     if getattr(X, "ndim", 1) > 1:
-        X = np.asarray(X)  # iterating over a DataFrame would give its column names
+        X = np.asanyarray(X)  # iterating over a DataFrame would give its column names
     series = [_one_series(x, name, index) for index, x in enumerate(X)]
     if not series:
         raise InputError(f"{name} is empty. Pass at least one series.")
@@ -34,7 +34,7 @@ def as_series(X: Any, name: str = "X", dims: int | None = None) -> Series:
 
 def _one_series(values: Any, name: str, index: int) -> np.ndarray:
     try:
-        x = np.asarray(values)
+        x = np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else np.asarray(values)
         x = x.astype(np.float64, order="C", casting="unsafe" if x.dtype == object else "same_kind", copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}[{index}] is not an array of real numbers: {error}") from None

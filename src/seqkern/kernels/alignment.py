@@ -12,7 +12,7 @@ from seqkern.data.series import Series, as_series
 from seqkern.errors import InputError
 from seqkern.features.scaling import frame_moments, standardise
 from seqkern.kernels.base import Kernel
-from seqkern.parameters import check_choice, check_integer, check_number
+from seqkern.parameters import check_choice, check_integer, check_matrix_fits, check_number
 
 CONDITIONINGS = ("tempered", "unit", "log", "none")
 SAMPLE_FRAMES = 1000
@@ -20,11 +20,13 @@ SAMPLE_SERIES = 128
 SAMPLE_CELLS = 1e9
 
 
-def check_alignment(X: Any, Y: Any, band: int | None, device: str) -> tuple[Series, Series | None]:
+def check_alignment(X: Any, Y: Any, band: int | None, device: str, widths: int = 1) -> tuple[Series, Series | None]:
     """Check the arguments that the functions on two sets of series share."""
     check_band_and_device(band, device)
     X = as_series(X)
-    return X, None if Y is None else as_series(Y, "Y", X[0].shape[1])
+    Y = None if Y is None else as_series(Y, "Y", X[0].shape[1])
+    check_matrix_fits(len(X), len(Y or X), widths)
+    return X, Y
 
 
 def check_pair(x: Any, y: Any, band: int | None) -> Series:
@@ -131,6 +133,7 @@ class AlignmentKernel(Kernel):
             cells = np.cumsum([len(x) for x in sample], dtype=float) ** 2 / 2
             self.temperature_ = self._temperature(sample[: max(8, int(np.searchsorted(cells, SAMPLE_CELLS)))])
         if self.conditioning == "log":
+            check_matrix_fits(len(X), len(X), copies=2)
             log = self._finite(self._log(self.raw(X, None)))
             self.shift_ = max(0.0, -float(scipy.linalg.eigvalsh(log, subset_by_index=(0, 0))[0]))
 

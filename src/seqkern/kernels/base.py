@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from seqkern.data.dataset import Kind
-from seqkern.parameters import check_choice
+from seqkern.parameters import check_choice, check_matrix_fits
 
 Items = Any  # what `Kernel.check` returns: a list of series or strings, or a matrix of row vectors
 
@@ -49,8 +49,7 @@ class Kernel(ABC):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Set what depends on data. After that, a value depends only on its pair."""
         self.check_params()
-        for name in self.fitted_state():
-            delattr(self, name)
+        self._forget()
         self._fit(self.check(X))
         return self
 
@@ -59,8 +58,10 @@ class Kernel(ABC):
         self._check_ready()
         X = self.check(X)
         if Y is None:
+            check_matrix_fits(len(X), len(X), copies=2)
             return self.condition_gram(self.raw(X, None))
         Y = self.check(Y, "Y", like=X)
+        check_matrix_fits(len(X), len(Y), copies=2)
         return self.against(X, Y, self.diagonal_for_conditioning(Y))
 
     def diag(self, X: Any) -> np.ndarray:
@@ -94,7 +95,12 @@ class Kernel(ABC):
         for name, value in params.items():
             check_choice(f"A parameter of {type(self).__name__}", name, self.get_params())
             setattr(self, name, value)
+        self._forget()
         return self
+
+    def _forget(self) -> None:
+        for name in self.fitted_state():
+            delattr(self, name)
 
     def fitted_state(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name.endswith("_")}

@@ -55,7 +55,7 @@ class ShimodairaDTW(AlignmentKernel):
     Shimodaira, Noma, Nakai and Sagayama (2002). `AlignmentKernel` describes the parameters.
     """
 
-    grid: ClassVar = {"width": [0.125, 0.25, 0.5, 1, 2, 4], "conditioning": ["unit", "tempered"]}
+    grid: ClassVar = {"width": [0.25, 0.5, 1, 2, 4], "conditioning": ["unit", "tempered"]}
     nanoseconds = (3.0, 0.02)
 
     def _raw_widths(self, X: Series, Y: Series | None, sigmas: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ def log_gak(
     for width in np.ravel(sigma).tolist() or [sigma]:
         check_number("sigma", width)
     check_choice("local", local, LOCAL_KERNELS)
-    X, Y = check_alignment(X, Y, band, device)
+    X, Y = check_alignment(X, Y, band, device, np.size(sigma))
     if band is not None:
         rows, columns = [len(x) for x in X], [len(y) for y in Y or X]
         gap = max(max(rows) - min(columns), max(columns) - min(rows))
@@ -73,6 +73,13 @@ class GlobalAlignment(AlignmentKernel):
     def check_params(self) -> None:
         super().check_params()
         check_choice("local", self.local, LOCAL_KERNELS)
+
+    def _fit(self, X: Series) -> None:
+        if self.band and len(X) > 1:
+            lengths = np.array([len(x) for x in X])
+            ends = np.searchsorted(np.sort(lengths), [lengths - self.band + 1, lengths + self.band])
+            self._refuse_stranded(ends[1] - ends[0] - 1)
+        super()._fit(X)
 
     def _raw_widths(self, X: Series, Y: Series | None, sigmas: np.ndarray) -> np.ndarray:
         return alignment.log_gak(X, Y, sigmas, band=self.band, plain=self.local == "gaussian", device=self.device)

@@ -22,8 +22,10 @@ class VectorKernel(Kernel):
 
         if isinstance(X, list) and len({np.shape(x) for x in X}) > 1:
             raise InputError(f"The items of {name} differ in length. Use an alignment kernel, which allows that.")
-        X = check_array(X, dtype=np.float64, order="C", allow_nd=True, input_name=name)
+        X = check_array(X, dtype=np.float64, order="C", allow_nd=True, ensure_all_finite=False)
         X = X.reshape(len(X), -1)
+        if (faulty := np.flatnonzero(~np.isfinite(X).all(axis=1))).size:
+            raise InputError(f"{name}[{faulty[0]}] has NaN or infinity. Remove or replace that value.")
         if like is not None and like.shape[1] != X.shape[1]:
             raise InputError(f"{name} has {X.shape[1]} features, where {like.shape[1]} are expected.")
         return X

@@ -9,12 +9,11 @@ from hmmlearn.base import BaseHMM
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state, gen_batches
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_is_fitted
 
 from seqkern.data.series import Series, as_series
-from seqkern.errors import InputError
 from seqkern.features.scaling import frame_moments, standardise
+from seqkern.methods.labels import check_labels
 from seqkern.parameters import check_integer, check_number
 
 _BATCH = 256  # series scored at once
@@ -39,7 +38,7 @@ class HMMClassifier(ClassifierMixin, BaseEstimator):
         n_states: int = 6,
         n_mix: int = 5,
         n_iter: int = 10,
-        variance_floor: float = 0.3,
+        variance_floor: float = 0.1,
         smoothing: float = 40.0,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
@@ -52,15 +51,9 @@ class HMMClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         self.check_params()
-        series, y = as_series(X), column_or_1d(y, warn=True)
-        if len(y) != len(series):
-            raise InputError(f"There are {len(series)} series and {len(y)} labels. Give each one label.")
-        y = np.array(y.tolist()) if y.dtype == object else y  # pandas gives objects, which need pickle
-        check_classification_targets(y)
-        classes, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
-        if len(classes) < 2:
-            raise InputError(f"Every series has the label {classes[0]}. A classifier needs two classes.")
-        self.classes_, self.class_prior_ = classes, counts / len(y)
+        series = as_series(X)
+        classes, codes, counts = np.unique(check_labels(y, len(series)), return_inverse=True, return_counts=True)
+        self.classes_, self.class_prior_ = classes, counts / len(series)
         self.mean_, self.deviation_ = frame_moments(series)
         series = self._prepared(series, self.n_states)
         random = check_random_state(self.random_state)

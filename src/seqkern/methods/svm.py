@@ -5,13 +5,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.svm import SVC
-from sklearn.utils import check_consistent_length, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
 
-from seqkern.errors import InputError
 from seqkern.kernels.base import Kernel
 from seqkern.methods.base import KernelMethod
-from seqkern.parameters import check_number
+from seqkern.methods.labels import check_labels
+from seqkern.parameters import check_choice, check_number
 
 
 class KernelSVC(ClassifierMixin, KernelMethod):
@@ -28,15 +26,13 @@ class KernelSVC(ClassifierMixin, KernelMethod):
 
     def check_params(self) -> None:
         check_number("C", self.C)
+        if not isinstance(self.class_weight, dict):
+            check_choice("class_weight, unless it is a dict,", self.class_weight, (None, "balanced"))
 
     def fit(self, X: Any, y: Any) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
-        y = column_or_1d(y, warn=True)
-        check_classification_targets(y)
-        check_consistent_length(items, y)
-        if (y == y[0]).all():
-            raise InputError(f"y has one class only, {y[0]}. A classifier needs at least two.")
+        y = check_labels(y, len(items))
         solver = SVC(kernel="precomputed", C=self.C, class_weight=self.class_weight).fit(self._fit_gram(items), y)
         self.classes_ = solver.classes_
         self.n_support_ = solver.n_support_

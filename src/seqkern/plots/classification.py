@@ -18,8 +18,9 @@ MOST_ANNOTATED_CLASSES = 15
 def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Figure:
     """Each method's test error with its interval, a panel for each feature set, beside published figures."""
     methods = list(errors["method"].unique())
-    panels = errors["features"].nunique() + (not published.empty)
-    figure = Figure(figsize=(2 + 3.1 * panels + 1.2 * (not published.empty), 1.5 + 0.42 * max(3, len(methods))))
+    sources = published.groupby(["corpus", "source"], sort=False)
+    panels = errors["features"].nunique() + len(sources)
+    figure = Figure(figsize=(2 + 3.1 * panels + 1.2 * len(sources), 1.5 + 0.42 * max(3, len(methods))))
     axes = figure.subplots(1, panels, sharex=True, squeeze=False)[0]
     colour = colours(methods)
     for ax, (features, part) in zip(axes, errors.groupby("features", sort=False), strict=False):
@@ -27,12 +28,11 @@ def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Fig
         spread = [part["error_pct"] - part["ci_low"], part["ci_high"] - part["error_pct"]]
         ax.errorbar(part["error_pct"], range(len(part)), xerr=spread, fmt="none", color="black", capsize=3, lw=1)
         ax.set(title=f"{title}\n{display_name(features)}", xlabel="Test error (%), with 95% interval")
-    if not published.empty:
-        shades = [colour.get(method, GREY) for method in published["method"]]
-        _bars(axes[-1], published, shades, published["error_pct"], labelled=True, hatch="///", alpha=0.55)
-        corpus, source = published.loc[0, ["corpus", "source"]]
+    for ax, ((corpus, source), part) in zip(axes[panels - len(sources) :], sources, strict=True):
+        shades = [colour.get(method, GREY) for method in part["method"]]
+        _bars(ax, part, shades, part["error_pct"], labelled=True, hatch="///", alpha=0.55)
         where = corpus if corpus == title else f"another corpus: {corpus}"
-        axes[-1].set(title=f"Published by {source}\n{where}", xlabel="Test error (%)")
+        ax.set(title=f"Published by {source}\n{where}", xlabel="Test error (%)")
     axes[0].set_xlim(0, 1.18 * max(1, errors["ci_high"].max(), *published["error_pct"]))
     return figure
 

@@ -1,6 +1,5 @@
 """The arrays behind the figures that show how the alignment kernel works."""
 
-import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,7 +49,7 @@ def illustrate(
     shown = by_class[np.linspace(0, len(train) - 1, min(len(train), MOST_ITEMS)).round().astype(int)]
     log = stored.raw(setting)[np.ix_(shown, shown)]
     own = log.diagonal()
-    unit = copy.copy(kernel).set_params(conditioning="unit").condition(log, own[:, None], own[None, :])
+    unit = np.exp(log - own[:, None] / 2 - own[None, :] / 2)
     conditioned = kernel.condition(log, own[:, None], own[None, :])
     conditioning = Conditioning(labels[shown], log, unit, conditioned, np.array(kernel.conditioning))
 

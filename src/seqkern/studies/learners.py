@@ -21,6 +21,6 @@ class Learner:
 
 
 LEARNERS = {
-    "svm": Learner("svm:KernelSVC", {"C": [1, 10, 100, 1000]}),
+    "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}),
     "hmm": Learner("hmm:HMMClassifier", kinds=("audio", "series")),
 }

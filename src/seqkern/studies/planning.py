@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+import re
 from typing import Any
 
 import pandas as pd
@@ -35,6 +36,7 @@ def plan_study(study: Study, about: About, table: pd.DataFrame, store: ItemStore
         _kernel_settings(study, name, about)
     for name in study.learners:
         _choose("learner", name, LEARNERS)
+        _learner_settings(study, name)
     for split in splits:
         inner_splits(table, split, study.inner_folds, study.seed)
     aligning = [m.name for m in methods if m.kernel and _kernel_type(study, m.kernel) == "gak"]
@@ -69,12 +71,16 @@ def _method(study: Study, name: str, about: About) -> Method:
     if bool(kernel) == bool(learner.kinds):
         form = learner_name if learner.kinds else f"{learner_name}-KERNEL"
         raise InputError(f"There is no method {name!r}. Write it as {form}.")
-    given = study.learners.get(learner_name, {})
-    settings = _grid(f"learners.{learner_name}", learner.build({}), learner.grid, given, study.seed)
+    kernel_settings = _kernel_settings(study, kernel, about) if kernel else [{}]
+    return Method(name, learner_name, _learner_settings(study, learner_name), kernel or None, kernel_settings)
+
+
+def _learner_settings(study: Study, name: str) -> list[Setting]:
+    learner = LEARNERS[name]
+    settings = _grid(f"learners.{name}", learner.build({}), learner.grid, study.learners.get(name, {}), study.seed)
     for setting in settings:
         learner.build(setting).check_params()
-    kernel_settings = _kernel_settings(study, kernel, about) if kernel else [{}]
-    return Method(name, learner_name, settings, kernel or None, kernel_settings)
+    return settings
 
 
 def _kernel_type(study: Study, name: str) -> str:
@@ -85,6 +91,8 @@ def _kernel_settings(study: Study, name: str, about: About) -> list[Setting]:
     kernel_type = _kernel_type(study, name)
     _choose("kernel", kernel_type, [key for key, known in KERNELS.items() if about.kind in known.kinds])
     given = {key: value for key, value in study.kernels.get(name, {}).items() if key != "type"}
+    if given.get("sigma") and "width" in given:
+        raise InputError(f"kernels.{name} has both 'sigma' and 'width', and each sets the width. Keep one.")
     cls = KERNELS[kernel_type]
     defaults = {key: values for key, values in cls.grid.items() if not (key == "width" and given.get("sigma"))}
     settings = _grid(f"kernels.{name}", cls(), defaults, given, study.seed)
@@ -99,10 +107,16 @@ def _grid(place: str, estimator: Any, defaults: dict[str, list[Any]], given: Set
     for key in set(given) - set(known):
         raise InputError(f"Unknown key {key!r} in {place}. {suggestion(key, known)}")
     seeded = {"random_state": seed} if "random_state" in estimator.get_params(deep=False) else {}
-    values = {key: v if isinstance(v, list) else [v] for key, v in (defaults | given | seeded).items()}
+    lists = {key: v if isinstance(v, list) else [v] for key, v in (defaults | given | seeded).items()}
+    values = {key: [_as_typed(value) for value in options] for key, options in lists.items()}
     if (count := math.prod(map(len, values.values()))) > MOST_SETTINGS:
         raise InputError(f"{place} has {count:,} combinations, and the limit is {MOST_SETTINGS:,}. Try fewer values.")
     return [dict(zip(values, choice, strict=True)) for choice in itertools.product(*values.values())]
+
+
+def _as_typed(value: Any) -> Any:
+    """YAML reads 1e3 as text."""
+    return float(value) if isinstance(value, str) and re.fullmatch(r"[\d.]*\d[eE][+-]?\d+", value) else value
 
 
 def _matrix(
@@ -118,6 +132,8 @@ def _matrix(
 
 def _notes(about: About, table: pd.DataFrame, splits: list[Split]) -> list[str]:
     notes = [f"Data: {about.name}, {len(table):,} items in {table['label'].nunique()} classes. {about.credit}".strip()]
+    if about.sample_rate:
+        notes.append(f"Recordings are analysed at {about.sample_rate:,} Hz. Any at another rate are resampled.")
     if about.synthetic:
         notes.append("The data are synthetic. The errors say nothing about real recordings.")
     if "split" in table:

@@ -38,8 +38,10 @@ def significance_table(predictions: pd.DataFrame) -> pd.DataFrame:
         if a[0] == b[0] or a[1] == b[1]:
             wrong_a, wrong_b = _wrong(part_a), _wrong(part_b)
             difference = round(100 * (wrong_a.mean() - wrong_b.mean()), 3)
-            rows.append([*a, *b, difference, paired_p_value(wrong_a, wrong_b, _groups(part_a))])
-    columns = ["method_a", "features_a", "method_b", "features_b", "difference_pct", "p_value"]
+            groups = _groups(part_a)
+            p_values = [paired_p_value(wrong_a, wrong_b, units) for units in (np.arange(len(groups)), groups)]
+            rows.append([*a, *b, difference, len(set(groups)), *p_values])
+    columns = ["method_a", "features_a", "method_b", "features_b", "difference_pct", "n_groups", "p_items", "p_value"]
     table = pd.DataFrame(rows, columns=columns)
     return table.assign(p_holm=holm(table["p_value"].to_numpy(float)))
 
