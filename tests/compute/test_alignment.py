@@ -68,7 +68,7 @@ def test_ties_and_repeated_frames(name, device):
     assert_array_equal(actual, actual.transpose(0, 2, 1))
 
 
-@pytest.mark.parametrize("lengths", [(1, 5000), (5000, 2), (390, 396), (390, 397), (1200, 900)])
+@pytest.mark.parametrize("lengths", [(1, 5000), (5000, 2), (150, 164), (150, 165), (1200, 900)])
 @pytest.mark.parametrize("offset", [0, 1e6])
 def test_log_gak_is_exact_at_any_length_width_and_offset(lengths, offset, device, walks):
     x, y = (series + offset for series in walks(lengths))

@@ -22,6 +22,7 @@ Sigmas = Sequence[float] | np.ndarray
 Score = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 _NO_SCALE = np.zeros(1)
+_MOST_PATH_BITS = 400  # longer pairs too often leave the range of plain products for a try to pay
 _BITS_A_FRAME = math.log2(1 + math.sqrt(2))  # lengths n and m have under 2**((n + m) * this) paths
 
 
@@ -96,7 +97,7 @@ def _log_gak(tables: "_Tables", first: np.ndarray, second: np.ndarray, scales: n
     n, m = tables.lengths[first], tables.lengths[second]
     path_bits = np.ceil((n + m) * _BITS_A_FRAME)
     feasible = np.abs(n - m) < tables.band
-    short = feasible & (path_bits <= RANGE)
+    short = feasible & (path_bits <= _MOST_PATH_BITS)
     if short.all():
         values = tables.run(quick, first, second, scales, RANGE - path_bits)
     else:

@@ -98,7 +98,7 @@ def _interleave(frames: Any, starts: Any, values: Any, places: Any, lengths: Any
 def _sweeper(rule: Recurrence, widths: int) -> Any:
     local, step, empty, origin, value = rule.local, rule.step, rule.empty, rule.origin, rule.value
     paired, iterated, widens, parts = rule.paired, rule.iterated, rule.widens_band, 1 + rule.paired
-    height = ROWS + 1
+    tidy, height = rule.tidy, ROWS + 1
     at = np.uint64  # an unsigned index needs no test for wrapping around
 
     @cuda.jit
@@ -157,7 +157,7 @@ def _sweeper(rule: Recurrence, widths: int) -> Any:
                             before = fronts[w, row + 1, 0], fronts[w, row + 1, 1]
                             fronts[w, row, 0], fronts[w, row, 1] = up
                             cost = local(distance, float(lag), scale, extra, float(band))
-                            up = step(cost, up, before, corner, level)
+                            up = tidy(step(cost, up, before, corner, level))
                         fronts[w, ROWS, 0], fronts[w, ROWS, 1] = up
                         edges[place, pair] = up[0]
                         if paired:

@@ -5,7 +5,7 @@ docs/numerics.md says why each is exact.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -23,17 +23,20 @@ from seqkern.compute.vector import (
 )
 
 Cell = tuple[Lanes, Lanes]
+Terms = tuple[Lanes, Lanes, Lanes]  # what a cell takes from its own two frames: a cost, or p / q * 2**e
 
 LN2 = math.log(2)
 RANGE = 1000  # plain products stay between 2**-RANGE and 2**RANGE
 FLOOR = 2.0**-RANGE
 LEAST_SIMILARITY = -900.0  # as a power of 2, which keeps differences of similarities from being subnormal
 SETTLED = -1.0
+UNTIDY_STEPS = 64
+_BIAS = 2.0**52 + 1023  # added to a whole number, this leaves its biased exponent in the lowest bits
 
 
 @inline
-def _squared_distance(distance: Lanes, lag: Lanes, scale: float, given: Lanes, band: float) -> Lanes:
-    return distance
+def _squared_distance(distance: Lanes, lag: Lanes, scale: float, given: Lanes, band: float) -> Terms:
+    return distance, distance, distance
 
 
 @inline
@@ -46,6 +49,11 @@ def _first_part(cell: Cell, given: float) -> float:
     return cell[0]
 
 
+@inline
+def _unchanged(cell: Cell) -> Cell:
+    return cell
+
+
 @dataclass(frozen=True)
 class Recurrence:
     """cell[i, j] = step(local(|x[i] - y[j]|**2, j - i, scale, given, band), up, left, corner, level).
@@ -53,7 +61,11 @@ class Recurrence:
     A cell is two numbers; unless `paired`, the second is ignored. There is one `scale` for each width and
     one `given` for each pair. Outside the band the distance is infinite, and outside the table a cell is
     `empty`, apart from the `origin` at [-1, -1]. `value` reads the last cell, unless the recurrence is
-    `iterated`: then `refine` moves `level` from 0 until it settles, and that is the value.
+    `iterated`: then `refine` moves `level` from 0 until it settles, and that is the value. `tidy` gives a cell
+    another form with the same meaning, and must come at least every UNTIDY_STEPS along any path.
+
+    The CPU computes the first `staged` terms of `local` in a loop of their own, which shortens the chain of
+    dependent instructions, and lets an iterated recurrence keep them.
     """
 
     name: str
@@ -62,6 +74,8 @@ class Recurrence:
     empty: tuple[float, float] = (math.inf, 0.0)
     origin: Callable[..., Cell] = _from_zero
     value: Callable[..., float] = _first_part
+    tidy: Callable[..., Cell] = _unchanged
+    staged: int = 0
     paired: bool = False
     iterated: bool = False
     widens_band: bool = True
@@ -81,7 +95,7 @@ def _ldexp(a: Lanes, exponent: Lanes) -> Lanes:
 
 
 @inline
-def _exp2(t: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+def _exp2(t: Lanes) -> Terms:
     """Return p, q and a whole e with 2**t = 2**e * p / q, to 1e-15: the [5/5] Padé approximant."""
     e = rint(t)
     f = t - e
@@ -92,15 +106,15 @@ def _exp2(t: Lanes) -> tuple[Lanes, Lanes, Lanes]:
 
 
 @inline
-def _cheapest_sum(cost: Lanes, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
-    total = minimum(minimum(corner[0], left[0]), up[0]) + cost
+def _cheapest_sum(cost: Terms, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    total = minimum(minimum(corner[0], left[0]), up[0]) + cost[0]
     return total, total
 
 
 @inline
-def _cheapest_cell(cost: Lanes, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
-    least = minimum(minimum(cost, left[0]), up[0])
-    least = if_less(cost, math.inf, minimum(least, corner[0]), cost)
+def _cheapest_cell(cost: Terms, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    before = minimum(minimum(corner[0], left[0]), up[0])
+    least = if_less(cost[0], math.inf, minimum(before, cost[0]), math.inf)
     return least, least
 
 
@@ -110,11 +124,11 @@ def _from_infinity(given: float) -> Cell:
 
 
 @inline
-def _cheapest_excess(cost: Lanes, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+def _cheapest_excess(cost: Terms, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
     """The least sum of cost - level, and the steps of its path. Ties fall alike if x and y change places."""
     side = minimum(up[0], left[0])
     steps = maximum(if_less(left[0], up[0], 0.0, up[1]), if_less(up[0], left[0], 0.0, left[1]))
-    return minimum(side, corner[0]) + (cost - level), if_less(side, corner[0], steps, corner[1]) + 1.0
+    return minimum(side, corner[0]) + (cost[0] - level), if_less(side, corner[0], steps, corner[1]) + 1.0
 
 
 @inline
@@ -130,20 +144,27 @@ def refine(level: float, steps_before: float, excess: float, steps: float) -> tu
 
 
 @inline
-def _negative_similarity(distance: Lanes, lag: Lanes, scale: float, nearest: Lanes, band: float) -> Lanes:
+def _negative_similarity(distance: Lanes, lag: Lanes, scale: float, nearest: Lanes, band: float) -> Terms:
     p, q, e = _exp2(maximum((distance - nearest) * scale, LEAST_SIMILARITY))
-    return if_less(distance, math.inf, -_ldexp(p / q, e), distance)
+    cost = if_less(distance, math.inf, _ldexp(-p / q, e), distance)
+    return cost, cost, cost
 
 
 LEAST_SUM = Recurrence("least_sum", _cheapest_sum)
 LEAST_DISTANCE = Recurrence("least_distance", _cheapest_cell, origin=_from_infinity)
-LEAST_MEAN = Recurrence("least_mean", _cheapest_excess, paired=True, iterated=True)
-BEST_MEAN = Recurrence("best_mean", _cheapest_excess, _negative_similarity, paired=True, iterated=True)
+LEAST_MEAN = Recurrence("least_mean", _cheapest_excess, staged=1, paired=True, iterated=True)
+BEST_MEAN = replace(LEAST_MEAN, name="best_mean", local=_negative_similarity)
 
 
 @inline
-def _plain_product(kernel: Cell, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
-    total = maximum(_ldexp((up[0] + left[0] + corner[0]) * kernel[0], kernel[1]), FLOOR)
+def _normalised(cell: Cell) -> Cell:
+    return mantissa(cell[0]), cell[1] + (biased_exponent(cell[0]) - _BIAS)
+
+
+@inline
+def _plain_product(kernel: Terms, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    p, q, e = kernel
+    total = maximum(_ldexp((up[0] + left[0] + corner[0]) * (p / q), e), FLOOR)
     return total, total
 
 
@@ -153,25 +174,22 @@ def _plain_origin(power: float) -> Cell:
 
 
 @inline
-def _normalised(a: Lanes, exponent: Lanes) -> Cell:
-    return mantissa(a), exponent + (biased_exponent(a) - (2.0**52 + 1023))
-
-
-@inline
 def _plain_log(cell: Cell, power: float) -> float:
-    return _wide_log(_normalised(cell[0], -power), power)
+    return _wide_log((cell[0], -power), power)
 
 
 @inline
-def _in_units(cell: Cell, exponent: Lanes) -> Lanes:
-    return _ldexp(cell[0], maximum(cell[1] - exponent, -200.0))
+def _weight(exponent: Lanes) -> Lanes:
+    """2**exponent, or a negligible 2**-600 if that is more. Untidy mantissas differ by less than 2**300."""
+    return add_to_exponent(0.0, maximum(exponent, -600.0) + _BIAS)
 
 
 @inline
-def _wide_product(kernel: Cell, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+def _wide_product(kernel: Terms, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
+    p, q, e = kernel
     top = maximum(maximum(corner[1], left[1]), up[1])
-    total = _in_units(up, top) + _in_units(left, top) + _in_units(corner, top)
-    return _normalised(total * kernel[0], top + kernel[1])
+    sides = fma(up[0], _weight(up[1] - top), left[0] * _weight(left[1] - top))
+    return fma(corner[0], _weight(corner[1] - top), sides) * (p / q), top + e
 
 
 @inline
@@ -181,7 +199,8 @@ def _wide_origin(given: float) -> Cell:
 
 @inline
 def _wide_log(cell: Cell, given: float) -> float:
-    return math.log(cell[0]) + cell[1] * LN2
+    fraction, exponent = _normalised(cell)
+    return math.log(fraction) + exponent * LN2
 
 
 @cache
@@ -189,18 +208,22 @@ def global_alignment(*, wide: bool, plain: bool, banded: bool) -> Recurrence:
     """The sum over paths, as plain products that start from 2**given, or `wide`: as mantissa and exponent."""
     vanishing = -2.0 * RANGE - 10  # this power of 2 takes any plain product below FLOOR
     least = -1e280 if wide else vanishing
+    halving = 0.0 if plain else -1.0  # g / (2 - g) is h / (1 - h), with h = g / 2
 
     @inline
-    def kernel(distance: Lanes, lag: Lanes, scale: float, given: Lanes, band: float) -> Cell:
-        p, q, e = _exp2(maximum(distance * scale, least))
+    def kernel(distance: Lanes, lag: Lanes, scale: float, given: Lanes, band: float) -> Terms:
+        p, q, e = _exp2(maximum(fma(distance, scale, halving), least))
         if banded:
             p = p * (maximum(band - maximum(lag, -lag), 1.0) * (1 / band))
         if not plain:
-            q = fma(q, 2.0, -maximum(_ldexp(p, maximum(e, vanishing) if wide else e), FLOOR))
-        return p / q, e
+            q = q - maximum(_ldexp(p, maximum(e, vanishing) if wide else e), FLOOR)
+        if banded and wide:  # a small weight would shrink untidy mantissas too quickly
+            (p, e), (q, below) = _normalised((p, e)), _normalised((q, 0.0))
+            e = e - below
+        return p, q, e
 
-    name = f"gak_{wide:d}{plain:d}{banded:d}"
-    if wide:
-        empty = (1.0, -1e300)
-        return Recurrence(name, _wide_product, kernel, empty, _wide_origin, _wide_log, paired=True, widens_band=False)
-    return Recurrence(name, _plain_product, kernel, (FLOOR, 0.0), _plain_origin, _plain_log, widens_band=False)
+    rule = Recurrence(f"gak_{wide:d}{plain:d}{banded:d}", _plain_product, kernel, widens_band=False)
+    if not wide:
+        return replace(rule, empty=(FLOOR, 0.0), origin=_plain_origin, value=_plain_log)
+    rule = replace(rule, step=_wide_product, tidy=_normalised, staged=3, paired=True)
+    return replace(rule, empty=(1.0, -1e300), origin=_wide_origin, value=_wide_log)

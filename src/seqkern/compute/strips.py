@@ -18,11 +18,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seqkern.compute.jit import inline, jit
-from seqkern.compute.recurrences import SETTLED, Recurrence, lag_limits, refine
+from seqkern.compute.recurrences import SETTLED, UNTIDY_STEPS, Recurrence, lag_limits, refine
 from seqkern.compute.threads import stopped
 from seqkern.compute.vector import LANES, aligned, fma, if_less, load, slide, splat, store
 
-CHUNK = 64  # steps whose distances are computed together, and then used for every width
+CHUNK = UNTIDY_STEPS  # steps whose distances are computed together, and then used for every width
 KEPT_COSTS = 2**20  # an iterated recurrence keeps up to this many local costs, and else computes them again
 LAG, LOW, HIGH, GIVEN = range(4)
 
@@ -36,7 +36,7 @@ class Scratch(NamedTuple):
     ends: np.ndarray  # (slots, 2): the last row and column
     lanes: np.ndarray  # (4, lanes): LAG, LOW, HIGH and GIVEN
     distances: np.ndarray  # (steps of a chunk, lanes)
-    costs: np.ndarray  # (widths, steps of a table, lanes)
+    costs: np.ndarray  # (widths, steps of a table or chunk, staged terms, lanes)
     edges: np.ndarray  # (widths, 2, padded columns * slots): the row above the strip
     fronts: np.ndarray  # (widths, 4, lanes): the left and corner cells, between chunks
     last: np.ndarray  # (widths, slots, 2): the last cell
@@ -50,7 +50,7 @@ def scratch(rule: Recurrence, slots: int, n: int, m: int, dims: int, widths: int
     rows = LANES // slots
     strips = -(-n // rows)
     padded = ((m + 3 * rows) * slots // 16 + 1) * 16 + 8  # an odd number of cache lines, to use all its sets
-    kept = max(CHUNK, min(strips * (m + rows), KEPT_COSTS // (widths * LANES))) if rule.iterated else 0
+    kept = max(CHUNK, min(strips * (m + rows), KEPT_COSTS // (widths * LANES))) if rule.iterated else CHUNK
     ys = aligned(dims, padded)
     ys[:] = np.inf
     return Scratch(
@@ -60,7 +60,7 @@ def scratch(rule: Recurrence, slots: int, n: int, m: int, dims: int, widths: int
         ends=np.empty((slots, 2), dtype=np.int64),
         lanes=aligned(4, LANES),
         distances=aligned(CHUNK, LANES),
-        costs=aligned(widths, kept, LANES),
+        costs=aligned(widths if rule.iterated else 1, kept, rule.staged, LANES),
         edges=aligned(widths, 2, padded),
         fronts=aligned(widths, 4, LANES),
         last=np.empty((widths, slots, 2)),
@@ -132,6 +132,7 @@ def _mask(distances: Any, count: int, lanes: Any, shift: int) -> None:
 
 def _advancer(rule: Recurrence, slots: int) -> Any:
     rows, local, step, paired, iterated = LANES // slots, rule.local, rule.step, rule.paired, rule.iterated
+    tidy, staged, untidy = rule.tidy, rule.staged, rule.tidy is not Recurrence.tidy
 
     @inline
     def advance(
@@ -140,22 +141,32 @@ def _advancer(rule: Recurrence, slots: int) -> Any:
         """Take steps `start` to `end` of width w, in the strip whose first row is `top`."""
         edges, fronts, lanes, distances, costs = work.edges, work.fronts, work.lanes, work.distances, work.costs
         lags, given, level = load(lanes, (LAG, 0)), load(lanes, (GIVEN, 0)), load(work.levels, (w, 0))
-        if iterated and fresh:
-            for t in range(end - start):
-                store(costs, (w, at + t, 0), local(load(distances, (t, 0)), lags, scale, given, band), LANES)
-        left = load(fronts, (w, 0, 0)), load(fronts, (w, 1, 0))
-        corner = load(fronts, (w, 2, 0)), load(fronts, (w, 3, 0))
+        kept = w if iterated else 0
+        for t in range(end - start if staged and fresh else 0):
+            terms = local(load(distances, (t, 0)), lags + (start + t - top), scale, given, float(band))
+            for term in range(staged):
+                store(costs, (kept, at + t, term, 0), terms[term], LANES)
+        for place in range((start + rows) * slots, (end + rows) * slots if untidy else 0, LANES):
+            cell = tidy((load(edges, (w, 0, place)), load(edges, (w, 1, place))))
+            store(edges, (w, 0, place), cell[0], LANES)
+            store(edges, (w, 1, place), cell[1], LANES)
+        left = tidy((load(fronts, (w, 0, 0)), load(fronts, (w, 1, 0))))
+        corner = tidy((load(fronts, (w, 2, 0)), load(fronts, (w, 3, 0))))
         for t in range(end - start):
             above = (start + t + rows) * slots
             up = (
                 slide(left[0], load(edges, (w, 0, above)), slots),
                 slide(left[1], load(edges, (w, 1, above)), slots),
             )
-            if iterated:
-                cell = step(load(costs, (w, at + t, 0)), up, left, corner, level)
+            if staged:
+                terms = (
+                    load(costs, (kept, at + t, 0, 0)),
+                    load(costs, (kept, at + t, 1 % staged, 0)),
+                    load(costs, (kept, at + t, 2 % staged, 0)),
+                )
             else:
-                cost = local(load(distances, (t, 0)), lags + (start + t - top), scale, given, float(band))
-                cell = step(cost, up, left, corner, level)
+                terms = local(load(distances, (t, 0)), lags + (start + t - top), scale, given, float(band))
+            cell = step(terms, up, left, corner, level)
             left, corner = cell, up
             store(edges, (w, 0, (start + t + 1) * slots), cell[0], slots)
             if paired:
@@ -200,7 +211,8 @@ def sweeper(rule: Recurrence, slots: int) -> Any:
                 busy[w] = True
                 store(levels, (w, 0), splat(0.0), LANES)
                 store(steps, (w, 0), splat(0.0), slots)
-            keep = (n + rows - 1) // rows * (min(m, high - low + rows) + rows) <= work.costs.shape[1]
+            table = (n + rows - 1) // rows * (min(m, high - low + rows) + rows)
+            keep = iterated and table <= work.costs.shape[1]
             fresh = again = True
             while again:
                 for w in range(len(scales)):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from itertools import pairwise
 from typing import Any
 
@@ -44,8 +44,11 @@ def spread(task: Callable[[int, int, np.ndarray], object], seconds: np.ndarray) 
     pool = ThreadPoolExecutor(threads)
     try:
         units = pairwise([0, *cuts.tolist(), len(seconds)])
-        for future in as_completed([pool.submit(task, start, end, stop) for start, end in units]):
-            future.result()
+        pending = {pool.submit(task, start, end, stop) for start, end in units}
+        while pending:  # an endless wait would miss Ctrl-C on Windows
+            done, pending = wait(pending, timeout=0.25, return_when=FIRST_EXCEPTION)
+            for future in done:
+                future.result()
     finally:
         stop[0] = 1
         pool.shutdown(cancel_futures=True)
