@@ -71,7 +71,7 @@ def report(names: list[str], tsv: Path | None) -> int:
                 entries = [race.ours, *race.rivals]
                 seconds = best_seconds(entries)
                 rates = [1e9 * spent / entry.work for entry, spent in zip(entries, seconds, strict=True)]
-                ratio = min(rates[1:]) / rates[0]
+                ratio = float(min(rates[1:]) / rates[0])
                 missed = race.target is not None and ratio < race.target
                 short |= missed
                 verdict = f" (target {race.target:g}x{', NOT MET' * missed})" if race.target else ""

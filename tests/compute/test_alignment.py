@@ -173,3 +173,13 @@ def test_refuses_values_whose_squares_overflow():
 def test_refuses_an_unknown_device(walks):
     with pytest.raises(InputError, match="'cpu' or 'cuda'"):
         alignment.dtw(walks([3]), None, device="tpu")
+
+
+@pytest.mark.parametrize("name", ROUTINES)
+@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+def test_the_gpu_agrees_with_the_cpu_across_batches_and_launches(name, device, walks, monkeypatch):
+    for setting, value in [("Gpu.batch", 1000), ("EDGE_BYTES", 1), ("WORK_A_LAUNCH", 1)]:
+        monkeypatch.setattr(f"seqkern.compute.gpu.{setting}", value)
+    X = walks(range(1, 200, 3), 3)
+    for Y, band in [(None, None), (X[::2], 20)]:
+        assert_exact(ROUTINES[name](X, Y, band=band, device=device), ROUTINES[name](X, Y, band=band))

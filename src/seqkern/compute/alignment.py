@@ -14,7 +14,7 @@ import numpy as np
 from seqkern.compute import recurrences
 from seqkern.compute.cpu import Cpu
 from seqkern.compute.limits import check_magnitude, check_sigmas
-from seqkern.compute.recurrences import LN2, RANGE, Recurrence
+from seqkern.compute.recurrences import LN2, RANGE, Job, Recurrence
 from seqkern.data.series import Series
 from seqkern.errors import InputError
 
@@ -144,7 +144,7 @@ class _Tables:
         given: np.ndarray | None = None,
     ) -> np.ndarray:
         given = np.zeros(len(first)) if given is None else given
-        return self.device.run(rule, first, second, scales, given, self.band)
+        return self.device.run(Job(rule, first, second, scales, given, self.band))
 
     def matrix(self, widths: int, score: Score) -> np.ndarray:
         """Return `score` of every pair, in the order in which the series were given."""

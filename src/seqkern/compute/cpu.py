@@ -3,7 +3,7 @@
 import numpy as np
 
 from seqkern.compute.jit import inline, jit
-from seqkern.compute.recurrences import Recurrence
+from seqkern.compute.recurrences import Job
 from seqkern.compute.strips import scratch, sweeper
 from seqkern.compute.threads import spread
 from seqkern.compute.vector import LANES, REGISTER
@@ -21,38 +21,28 @@ class Cpu:
     def __init__(self, frames: np.ndarray, starts: np.ndarray) -> None:
         self.frames, self.starts, self.lengths = frames, starts, np.diff(starts)
 
-    def run(
-        self,
-        rule: Recurrence,
-        first: np.ndarray,
-        second: np.ndarray,
-        scales: np.ndarray,
-        given: np.ndarray,
-        band: int,
-    ) -> np.ndarray:
-        """Return the value of each pair of series at each scale, with shape (scales, pairs)."""
-        dims = self.frames.shape[1]
-        out = np.empty((len(scales), len(first)))
+    def run(self, job: Job) -> np.ndarray:
+        count = len(job.first)
+        together, alone = np.empty(-(-count // SLOTS)), np.empty(count)
+        if not _count_steps(self.lengths, job.first, job.second, job.band, together, alone):
+            return self._fill(job, SLOTS, together)
+        out, lone = np.empty((len(job.scales), count)), np.repeat(together == 0, SLOTS)[:count]
+        out[:, ~lone] = self._fill(job.only(~lone), SLOTS, together[together > 0])
+        out[:, lone] = self._fill(job.only(lone), 1, alone[lone])
+        return out
 
-        def fill(slots: int, pairs: slice | np.ndarray, steps: np.ndarray) -> np.ndarray:
-            xs, ys, extras, sweep = first[pairs], second[pairs], given[pairs], sweeper(rule, slots)
-            values = np.empty((len(scales), len(xs)))
+    def _fill(self, job: Job, slots: int, steps: np.ndarray) -> np.ndarray:
+        """Run the job with `slots` pairs in a vector. Each such group takes about so many `steps`."""
+        rule, first, second, scales, given, band = job
+        dims, sweep, out = self.frames.shape[1], sweeper(rule, slots), np.empty((len(scales), len(first)))
 
-            def task(start: int, end: int, stop: np.ndarray) -> None:
-                start, end = start * slots, min(end * slots, len(xs))
-                n, m = (int(self.lengths[side[start:end]].max(initial=1)) for side in (xs, ys))
-                work = scratch(rule, slots, n, m, dims, len(scales))
-                sweep(self.frames, self.starts, xs, ys, scales, extras, band, values, start, end, work, stop)
+        def task(start: int, end: int, stop: np.ndarray) -> None:
+            start, end = start * slots, min(end * slots, len(first))
+            n, m = (int(self.lengths[side[start:end]].max(initial=1)) for side in (first, second))
+            work = scratch(rule, slots, n, m, dims, len(scales))
+            sweep(self.frames, self.starts, first, second, scales, given, band, out, start, end, work, stop)
 
-            spread(task, steps * 1e-9 * (dims + len(scales) * (25 if rule.iterated else 10)))
-            return values
-
-        together, alone = np.empty(-(-len(first) // SLOTS)), np.empty(len(first))
-        if not _count_steps(self.lengths, first, second, band, together, alone):
-            return fill(SLOTS, slice(None), together)
-        lone = np.repeat(together == 0, SLOTS)[: len(first)]
-        out[:, ~lone] = fill(SLOTS, ~lone, together[together > 0])
-        out[:, lone] = fill(1, lone, alone[lone])
+        spread(task, steps * 1e-9 * (3 * dims + len(scales) * (50 if rule.iterated else 20)))
         return out
 
 

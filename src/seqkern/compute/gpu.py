@@ -9,10 +9,13 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numba import cuda, float64
+from numba import cuda as _cuda
+from numba import float64
 
-from seqkern.compute.recurrences import SETTLED, Recurrence, lag_limits, refine
+from seqkern.compute.recurrences import SETTLED, Job, Recurrence, lag_limits, refine
 from seqkern.compute.vector import fma
+
+cuda: Any = _cuda  # its stubs describe Python objects, not what they mean inside a kernel
 
 WARP = 32
 BLOCK = 128  # threads
@@ -37,34 +40,17 @@ class Gpu:
         self.series = values, cuda.to_device(places), cuda.to_device(self.lengths), self.dims
         _launch(_interleave, len(ranks) * BLOCK, cuda.to_device(frames.ravel()), cuda.to_device(starts), *self.series)
 
-    def run(
-        self,
-        rule: Recurrence,
-        first: np.ndarray,
-        second: np.ndarray,
-        scales: np.ndarray,
-        given: np.ndarray,
-        band: int,
-    ) -> np.ndarray:
-        """Return the value of each pair of series at each scale, with shape (scales, pairs)."""
-        out = np.empty((len(scales), len(first)))
-        longest = self.lengths[second].max(initial=1)
+    def run(self, job: Job) -> np.ndarray:
+        out = np.empty((len(job.scales), len(job.first)))
+        longest = self.lengths[job.second].max(initial=1)
         memory = min(EDGE_BYTES, cuda.current_context().get_memory_info().total // 4)
-        count = max(memory // (16 * len(scales) * longest * BLOCK), 1) * BLOCK
-        for start in range(0, len(first), count):
-            part = slice(start, start + count)
-            out[:, part] = self._solve(rule, first[part], second[part], scales, given[part], band)
+        count = max(memory // (16 * len(job.scales) * longest * BLOCK), 1) * BLOCK
+        for start in range(0, len(job.first), count):
+            out[:, start : start + count] = self._solve(job.only(slice(start, start + count)))
         return out
 
-    def _solve(
-        self,
-        rule: Recurrence,
-        first: np.ndarray,
-        second: np.ndarray,
-        scales: np.ndarray,
-        given: np.ndarray,
-        band: int,
-    ) -> np.ndarray:
+    def _solve(self, job: Job) -> np.ndarray:
+        rule, first, second, scales, given, band = job
         n, m, widths = int(self.lengths[first].max()), int(self.lengths[second].max()), len(scales)
         pairs = [cuda.to_device(array) for array in (first, second, given, scales)]
         edges = cuda.device_array((widths * m * (1 + rule.paired), len(first)))

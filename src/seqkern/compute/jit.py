@@ -5,16 +5,20 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numba
+import numba.extending
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
 from seqkern.atomic import atomic
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+intrinsic: Any = numba.extending.intrinsic  # untyped, since callers leave out its first parameter
+
+_njit: Any = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 _SOURCES = hashlib.sha256(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("[!.]*.py")))
 ).hexdigest()
@@ -29,7 +33,7 @@ def jit(function: Callable[..., Any], *, variant: str = "", allocates: bool = Tr
     if function.__closure__ and not variant:
         raise TypeError(f"{function.__qualname__} is a closure, so it needs a variant.")
     function.__qualname__ += variant  # numba names symbols after it, and cached symbols must not collide
-    dispatcher: Any = numba.njit(**_OPTIONS, _nrt=allocates)(function)
+    dispatcher: Any = _njit(_nrt=allocates)(function)
     with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
         dispatcher._cache = _Cache(function)
     return dispatcher
@@ -37,7 +41,7 @@ def jit(function: Callable[..., Any], *, variant: str = "", allocates: bool = Tr
 
 def inline(function: Callable[..., Any]) -> Any:
     """Compile `function` into the compiled functions that call it. It can't create or return arrays."""
-    return numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=True)(function)
+    return _njit(_nrt=False, no_cpython_wrapper=True, forceinline=True)(function)
 
 
 class _Cache(FunctionCache):

@@ -7,7 +7,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from seqkern.compute.jit import inline
 from seqkern.compute.vector import (
@@ -79,6 +81,20 @@ class Recurrence:
     paired: bool = False
     iterated: bool = False
     widens_band: bool = True
+
+
+class Job(NamedTuple):
+    """A recurrence, and the pairs of series to run it on. A device returns values of shape (scales, pairs)."""
+
+    rule: Recurrence
+    first: np.ndarray
+    second: np.ndarray
+    scales: np.ndarray
+    given: np.ndarray
+    band: int
+
+    def only(self, pairs: slice | np.ndarray) -> "Job":
+        return self._replace(first=self.first[pairs], second=self.second[pairs], given=self.given[pairs])
 
 
 @inline

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic
+
+from seqkern.compute.jit import intrinsic
 
 UNIT_SECONDS = 0.002  # less work than this doesn't repay a thread
 UNITS_A_THREAD = 16  # enough that the threads finish together

@@ -4,6 +4,7 @@ Each operation is an LLVM instruction, which LLVM lowers to whatever the target 
 registers, so that the processor has independent work while it waits for a result.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -13,11 +14,14 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils, config
 from numba.core.codegen import get_host_cpu_features
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from seqkern.compute.jit import intrinsic
 
 Lanes = Any  # in annotations: a vector, or a float where the same code runs on one lane
 
-_FEATURES = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
+_NAMED_FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
+_FEATURES = (get_host_cpu_features() if _NAMED_FEATURES is None else _NAMED_FEATURES).split(",")
 REGISTER = 8 if "+avx512f" in _FEATURES else 4 if "+avx" in _FEATURES else 2
 LANES = 4 * REGISTER
 
@@ -40,7 +44,7 @@ vector = _Vector()
 
 def aligned(*shape: int) -> np.ndarray:
     """Return an uninitialised float64 array that starts on a cache line."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     memory = np.empty(size + 7)
     return memory[-memory.ctypes.data // 8 % 8 :][:size].reshape(shape)
 
@@ -207,6 +211,7 @@ def slide(typing: Any, a: Any, b: Any, count: Any) -> Any:
     """Drop the first `count` lanes of a, a constant number, and append as many from the start of b."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _shuffle(builder, *arguments[:2], range(count.literal_value, count.literal_value + LANES))
+        lanes = range(count.literal_value, count.literal_value + LANES)
+        return _shuffle(builder, arguments[0], arguments[1], lanes)
 
     return vector(a, b, count), emit
