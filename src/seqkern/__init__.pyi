@@ -1,5 +1,9 @@
 from .errors import InputError as InputError
 from .features.mfcc import mfcc as mfcc
+from .gram.geometry import centre_gram as centre_gram
+from .gram.geometry import feature_distances as feature_distances
+from .gram.geometry import normalise_gram as normalise_gram
+from .gram.geometry import repair_gram as repair_gram
 from .kernels.base import Kernel as Kernel
 from .kernels.dtw import BahlmannDTW as BahlmannDTW
 from .kernels.dtw import ShimodairaDTW as ShimodairaDTW
@@ -11,5 +15,13 @@ from .kernels.global_alignment import soft_alignment as soft_alignment
 from .kernels.vectors import Gaussian as Gaussian
 from .kernels.vectors import Linear as Linear
 from .kernels.vectors import Polynomial as Polynomial
+from .methods.cca import KernelCCA as KernelCCA
+from .methods.cca import regularisation_curve as regularisation_curve
+from .methods.clustering import KernelKMeans as KernelKMeans
+from .methods.clustering import SpectralClustering as SpectralClustering
+from .methods.fda import KernelFDA as KernelFDA
 from .methods.hmm import HMMClassifier as HMMClassifier
+from .methods.pca import KernelPCA as KernelPCA
+from .methods.ridge import KernelRidge as KernelRidge
+from .methods.sphere import EnclosingSphere as EnclosingSphere
 from .methods.svm import KernelSVC as KernelSVC

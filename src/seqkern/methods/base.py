@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from seqkern.errors import InputError
+from seqkern.gram.geometry import Centred, check_symmetric
 from seqkern.kernels.base import Items, Kernel
 from seqkern.kernels.vectors import VectorKernel
 
@@ -35,6 +36,10 @@ class KernelMethod(BaseEstimator):
     def _precomputed(self) -> bool:
         return isinstance(self.kernel, str) and self.kernel == "precomputed"
 
+    @property
+    def _surely_definite(self) -> bool:
+        return not self._precomputed and self.kernel_.definite
+
     def _check_items(self, X: Any, *, reset: bool) -> Items:
         """Return X as checked items, or as a checked matrix of kernel values."""
         if self._precomputed:
@@ -55,12 +60,21 @@ class KernelMethod(BaseEstimator):
         """Fit the kernel on the training items, and return their matrix. Treat it as read-only."""
         return items if self._precomputed else self.kernel_.fit(items)(items)
 
+    def _fit_symmetric(self, items: Items) -> np.ndarray:
+        """`_fit_gram`, for the solvers that rely on symmetry."""
+        return check_symmetric(items) if self._precomputed else self._fit_gram(items)
+
     def _keep(self, items: Items, support: np.ndarray) -> None:
         """Remember the training items that predictions need."""
         self.support_ = support
         if not self._precomputed:
-            self.support_items_ = self.kernel_.check([_own_copy(items[i]) for i in support])
+            self.support_items_ = self._select(items, support)
             self.support_diagonal_ = self.kernel_.diagonal_for_conditioning(self.support_items_)
+
+    def _select(self, items: Items, indices: np.ndarray) -> Items:
+        if isinstance(items, np.ndarray):
+            return items[indices]
+        return self.kernel_.check([_own_copy(items[i]) for i in indices])
 
     def _map_rows(self, X: Any, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """Apply `function` to the kernel values between X and the support, a chunk of rows at a time."""
@@ -72,8 +86,25 @@ class KernelMethod(BaseEstimator):
 
     def _against_support(self, items: Items) -> np.ndarray:
         if self._precomputed:
-            return items[:, self.support_]
+            whole = np.array_equal(self.support_, np.arange(items.shape[1]))
+            return items if whole else items[:, self.support_]
         return self.kernel_.against(items, self.support_items_, self.support_diagonal_)
+
+
+class KernelExpansion(KernelMethod):
+    """A method that fits linear functions in feature space: f(x) = sum_i dual_coef_[i] K(x, x_i) + intercept_."""
+
+    def _fit_centred(self, items: Items) -> Centred:
+        return Centred.of(self._fit_symmetric(items))
+
+    def _keep_expansion(self, items: Items, gram: Centred, coefficients: np.ndarray) -> None:
+        """Keep functions of the centred kernel. Coefficients that sum to 0 save centring each new row."""
+        self.dual_coef_ = coefficients - coefficients.mean(axis=0)
+        self.intercept_ = -gram.means @ self.dual_coef_
+        self._keep(items, np.arange(len(items)))
+
+    def _evaluate(self, X: Any) -> np.ndarray:
+        return self._map_rows(X, lambda values: values @ self.dual_coef_ + self.intercept_)
 
 
 def _own_copy(item: Any) -> Any:

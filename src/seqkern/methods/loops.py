@@ -1,0 +1,90 @@
+"""The compiled loops of k-means and the sphere."""
+
+import hashlib
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from seqkern.compute.jit import jit
+
+# The cache notices edits under compute/ only, so this file's digest goes into each entry's name.
+compiled = partial(jit, variant="_" + hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:16])
+
+
+@compiled
+def hartigan(gram: np.ndarray, labels: np.ndarray, count: int, tolerance: float) -> float:
+    """Move one item at a time to the cluster that lowers the sum of squares most, and return that sum.
+
+    An item's distance from its own cluster is taken without it, so a heavy diagonal can't hold it in place. Each
+    move lowers the sum whether the matrix is definite or not, and the last item of a cluster stays.
+    """
+    n = len(gram)
+    sums, sizes, totals = np.zeros((count, n)), np.zeros(count), np.zeros(count)
+    for i in range(n):
+        sizes[labels[i]] += 1
+        row, into = gram[i], sums[labels[i]]
+        for j in range(n):
+            into[j] += row[j]
+    for i in range(n):
+        totals[labels[i]] += sums[labels[i], i]
+    moved = True
+    while moved:
+        moved = False
+        for i in range(n):
+            old, own = labels[i], gram[i, i]
+            if sizes[old] == 1:
+                continue
+            without = totals[old] - 2 * sums[old, i] + own
+            new, best = old, totals[old] / sizes[old] - without / (sizes[old] - 1) + tolerance
+            for c in range(count):
+                gain = (totals[c] + 2 * sums[c, i] + own) / (sizes[c] + 1) - totals[c] / sizes[c]
+                if c != old and gain > best:
+                    new, best = c, gain
+            if new != old:
+                totals[old] = without
+                totals[new] += 2 * sums[new, i] + own
+                sizes[old] -= 1
+                sizes[new] += 1
+                labels[i], moved = new, True
+                row, source, into = gram[i], sums[old], sums[new]
+                for j in range(n):
+                    source[j] -= row[j]
+                    into[j] += row[j]
+    inertia = 0.0
+    for i in range(n):
+        inertia += gram[i, i] - sums[labels[i], i] / sizes[labels[i]]
+    return inertia
+
+
+@compiled
+def shift_weights(gram: np.ndarray, reach: np.ndarray, weights: np.ndarray, cap: float, tolerance: float) -> None:
+    """Solve the sphere's dual by moving weight between two items at a time (sequential minimal optimisation).
+
+    `reach` is each item's squared distance from the centre, less a constant. Weight goes to the furthest item
+    that can take some, from the nearer one for which the step gains most (Fan, Chen and Lin's rule).
+    """
+    n = len(gram)
+    diagonal = np.empty(n)
+    for t in range(n):
+        diagonal[t] = gram[t, t]
+    for _ in range(max(100 * n, 100_000)):
+        i, furthest = -1, -np.inf
+        for t in range(n):
+            if reach[t] > furthest and weights[t] < cap:
+                i, furthest = t, reach[t]
+        j, best, step = -1, 0.0, 0.0
+        for t in range(n):
+            gap = furthest - reach[t]
+            if weights[t] > 0 and gap > tolerance:
+                square = max(diagonal[i] + diagonal[t] - 2 * gram[i, t], tolerance / 4)
+                if gap * gap > best * square:
+                    j, best, step = t, gap * gap / square, gap / (2 * square)
+        if j < 0:
+            return
+        room = cap - weights[i]
+        step = min(step, weights[j], room)
+        weights[i] = cap if step == room else weights[i] + step
+        weights[j] -= step
+        for t in range(n):
+            reach[t] -= 2 * step * (gram[i, t] - gram[j, t])
