@@ -1,14 +1,23 @@
 """Parallel corpora: the same articles in several languages."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import pandas as pd
 
+from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset
 from seqkern.data.languages import language_code
+from seqkern.data.spreadsheet import Columns, read_spreadsheet
 from seqkern.errors import InputError
 
 MIN_ARTICLES = 10
+COLUMNS = Columns(required=("id", "language", "text"), optional=("label", "chapter"))
+
+
+def read_parallel(path: PathLike, languages: Sequence[str] | None = None) -> Dataset:
+    """Read a user's table, with a row for each article in each language."""
+    return parallel_dataset(read_spreadsheet(path, COLUMNS), About("text", Path(path).name), languages)
 
 
 def parallel_dataset(table: pd.DataFrame, about: About, languages: Sequence[str] | None = None) -> Dataset:
@@ -19,7 +28,7 @@ def parallel_dataset(table: pd.DataFrame, about: About, languages: Sequence[str]
     they appear. A label or chapter given in one language counts for all.
     """
     source = about.name
-    table = table.filter(["id", "language", "text", "label", "chapter"]).fillna("").astype(str)
+    table = table.filter([*COLUMNS.required, *COLUMNS.optional]).fillna("").astype(str)
     for column in ("id", "language"):
         if len(blank := table.index[table[column] == ""]):
             where = f"{table.index.name or 'row'} {_some(blank)}"
@@ -69,7 +78,7 @@ def _check_complete(rows: pd.DataFrame, articles: pd.Index, source: str) -> None
             names = repeated["typed"].unique()
             merged = f" ({_some(names)} are one language: rename one to keep them apart)" if len(names) > 1 else ""
             raise InputError(
-                f"{source} has article {_some(repeated['id'].unique())} more than once in {language}{merged}. "
+                f"{source}: article {_some(repeated['id'].unique())} is repeated in {language}{merged}. "
                 "Keep one row for each article and language."
             )
         faults = {
