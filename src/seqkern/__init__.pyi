@@ -12,9 +12,16 @@ from .kernels.dtw import dtw_path as dtw_path
 from .kernels.global_alignment import GlobalAlignment as GlobalAlignment
 from .kernels.global_alignment import log_gak as log_gak
 from .kernels.global_alignment import soft_alignment as soft_alignment
+from .kernels.hamming import GappedKmer as GappedKmer
+from .kernels.hamming import Mismatch as Mismatch
+from .kernels.hamming import Wildcard as Wildcard
+from .kernels.spectrum import Gappy as Gappy
+from .kernels.spectrum import Spectrum as Spectrum
+from .kernels.subsequence import Subsequence as Subsequence
 from .kernels.vectors import Gaussian as Gaussian
 from .kernels.vectors import Linear as Linear
 from .kernels.vectors import Polynomial as Polynomial
+from .kernels.words import BagOfWords as BagOfWords
 from .methods.cca import KernelCCA as KernelCCA
 from .methods.cca import regularisation_curve as regularisation_curve
 from .methods.clustering import KernelKMeans as KernelKMeans

@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pytest
 from reference.items import walks
+from reference.strings import strings
 from sklearn.base import clone
 
 from seqkern.data.store import write_items
@@ -22,6 +23,11 @@ VARIANTS = [
     ("gak", {"conditioning": "unit", "band": 12}),
     ("gak", {"local": "gaussian"}),
     ("dtw-shimodaira", {"conditioning": "tempered", "band": 3}),
+    ("spectrum", {"blended": True, "normalize": False}),
+    ("mismatch", {"m": 2, "alphabet": "ACG"}),
+    ("gappy", {"decay": 0.7}),
+    ("gapped-kmer", {"g": 5, "m": 2, "reverse_complement": True}),
+    ("words", {"tfidf": True}),
 ]
 CASES = [(name, {}) for name in KERNELS] + VARIANTS
 
@@ -30,7 +36,10 @@ CASES = [(name, {}) for name in KERNELS] + VARIANTS
 def case(request):
     name, params = request.param
     kernel = KERNELS[name](**params)
-    items = walks(70) if "audio" in kernel.kinds else walks(70, lengths=(5, 6))
+    if "text" in kernel.kinds:
+        items = strings(70, "AC " if name == "words" else "ACGT", lengths=(0, 40))
+    else:
+        items = walks(70) if "audio" in kernel.kinds else walks(70, lengths=(5, 6))
     return kernel.fit(items[:50]), items
 
 

@@ -3,7 +3,11 @@
 from seqkern.kernels.base import Kernel
 from seqkern.kernels.dtw import BahlmannDTW, ShimodairaDTW
 from seqkern.kernels.global_alignment import GlobalAlignment
+from seqkern.kernels.hamming import GappedKmer, Mismatch, Wildcard
+from seqkern.kernels.spectrum import Gappy, Spectrum
+from seqkern.kernels.subsequence import Subsequence
 from seqkern.kernels.vectors import Gaussian, Linear, Polynomial
+from seqkern.kernels.words import BagOfWords
 
 KERNELS: dict[str, type[Kernel]] = {
     "gak": GlobalAlignment,
@@ -12,4 +16,11 @@ KERNELS: dict[str, type[Kernel]] = {
     "linear": Linear,
     "polynomial": Polynomial,
     "gaussian": Gaussian,
+    "spectrum": Spectrum,
+    "mismatch": Mismatch,
+    "wildcard": Wildcard,
+    "gappy": Gappy,
+    "gapped-kmer": GappedKmer,
+    "subsequence": Subsequence,
+    "words": BagOfWords,
 }

@@ -1,0 +1,173 @@
+"""Counting k-mers, contiguous or not, in time linear in the corpus.
+
+A k-mer's key is its letters as digits, modulo 2^64. Where k digits don't fit, equal keys are confirmed letter by
+letter, so two k-mers never share a column.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import psutil
+
+from seqkern.compute.jit import inline
+from seqkern.compute.letters import Job, Runs, encode, loop
+from seqkern.compute.products import Features, add_products
+from seqkern.errors import InputError
+
+CHUNK = 512  # k-mers whose keys are computed together
+LETTERS_A_CALL = 2**22  # compiled code returns this often, so that Ctrl-C is seen
+SLOTS_AN_ENTRY = 4
+KEY, LAST, ORIGIN = range(3)  # an entry: the k-mer's key, where it was last counted, and where it first occurred
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """Ways to read a k-mer out of a window of letters.
+
+    Shape s reads the letters at `offsets[s]` from its start, and adds `weights[s]` for each place in each window
+    where its `spans[s]` letters fit.
+    """
+
+    window: int
+    offsets: np.ndarray
+    spans: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def mask(cls, window: int, kept: tuple[int, ...] | range) -> "Shapes":
+        return cls(window, np.array([kept], np.int64), np.array([window]), np.ones(1))
+
+
+def spectrum(job: Job, lengths: range) -> np.ndarray:
+    """Return the inner products of the counts of all substrings of these lengths."""
+    runs, out = encode(job.strings, lengths[0]), job.zeros()
+    for k in lengths:
+        add_products(job, count(runs, Shapes.mask(k, range(k))), out)
+    return job.finish(out)
+
+
+def gappy(job: Job, k: int, g: int, decay: float) -> np.ndarray:
+    """Return the inner products of the counts of k-letter subsequences of windows, each weighed decay^gaps."""
+    offsets = np.array([(0, *rest) for rest in combinations(range(1, g), k - 1)], np.int64)
+    spans, out = offsets[:, -1] + 1, job.zeros()
+    add_products(job, count(encode(job.strings, g), Shapes(g, offsets, spans, float(decay) ** (spans - k))), out)
+    return job.finish(out)
+
+
+def count(runs: Runs, shapes: Shapes) -> Features:
+    """Return each item's weighted counts. Columns are numbered in the order in which their k-mers first occur."""
+    kept, k = runs.lengths >= shapes.window, shapes.offsets.shape[1]
+    starts, lengths, owners = runs.starts[kept], runs.lengths[kept], runs.owners[kept]
+    base = runs.alphabet | 1  # an even base would shift the first letters out of a long key
+    possible = min(base ** min(k, 65), 2**65)
+    most = int(np.minimum(np.bincount(owners, lengths) * len(shapes.spans), float(possible)).sum())
+    _check_fits(most)
+    columns, values, ends = np.empty(most, np.uint32), np.zeros(most), np.zeros(runs.items + 1, np.int64)
+    entries, keys, state = np.empty((0, 3), np.int64), np.empty(CHUNK, np.uint64), np.zeros(6, np.int64)
+    distinct = 0
+    while state[0] < len(starts):
+        if distinct + CHUNK > len(entries):
+            size = 2 * len(entries) or 1 << (min(most, possible, 2**14) + CHUNK).bit_length()
+            entries, old = np.empty((size, 3), np.int64), entries
+            entries[:distinct] = old[:distinct]
+            table, shift = np.zeros(SLOTS_AN_ENTRY * size, np.uint32), 65 - (SLOTS_AN_ENTRY * size).bit_length()
+            if distinct:
+                _rehash(entries, distinct, table, shift)
+        distinct = _count(
+            (runs.letters, starts, lengths, owners),
+            (shapes.window, shapes.offsets, shapes.spans, shapes.weights),
+            (table, shift, entries, keys, base, possible > 2**64),
+            (ends, columns, values),
+            state,
+        )
+    ends = np.maximum.accumulate(ends)
+    return Features(ends, columns[: ends[-1]], values[: ends[-1]], distinct, not (shapes.weights % 1).any())
+
+
+def _check_fits(counts: int) -> None:
+    if counts > 2**24 and 12 * counts > (memory := psutil.virtual_memory().total):
+        raise InputError(
+            f"The k-mer counts of these strings can take {12 * counts / 1e9:,.0f} GB, and this machine has "
+            f"{memory / 1e9:,.0f} GB. Pass fewer strings at a time, allow fewer gaps, or run a study, which shards."
+        )
+
+
+@inline
+def _home(key: int, shift: int) -> np.uint64:
+    return (np.uint64(key) * GOLDEN) >> np.uint64(shift)
+
+
+@loop
+def _rehash(entries: np.ndarray, distinct: int, table: np.ndarray, shift: int) -> None:
+    for column in range(distinct):
+        slot = _home(entries[column, KEY], shift)
+        while table[slot]:
+            slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
+        table[slot] = column + 1
+
+
+@inline
+def _same(letters: np.ndarray, offsets: np.ndarray, start: int, shape: int, origin: int) -> bool:
+    other_start, other_shape = origin // len(offsets), origin % len(offsets)
+    differences = 0
+    for i in range(offsets.shape[1]):
+        differences += letters[start + offsets[shape, i]] != letters[other_start + offsets[other_shape, i]]
+    return not differences
+
+
+@loop
+def _count(runs: tuple, shapes: tuple, dictionary: tuple, features: tuple, state: np.ndarray) -> int:
+    """Count on from `state` until the dictionary is full or it is time to return. Return the number of columns."""
+    letters, starts, lengths, owners = runs
+    window, offsets, spans, weights = shapes
+    table, shift, entries, keys, base, confirm = dictionary
+    ends, columns, values = features
+    run, shape, done, distinct, filled, first = state[0], state[1], state[2], state[3], state[4], state[5]
+    budget = LETTERS_A_CALL
+    while run < len(starts) and distinct + CHUNK <= len(entries) and budget > 0:
+        start, left = starts[run] + done, lengths[run] - spans[shape] + 1 - done
+        size = left if left < CHUNK else CHUNK
+        budget -= size * (1 + offsets.shape[1])
+        for i in range(size):
+            keys[i] = 0
+        for digit in range(offsets.shape[1]):
+            at = start + offsets[shape, digit]
+            for i in range(size):
+                keys[i] = keys[i] * np.uint64(base) + letters[np.uint64(at + i)]
+
+        last_window, slack, weight = lengths[run] - window, window - spans[shape], weights[shape]
+        for i in range(size):
+            key = np.int64(keys[i])
+            slot = _home(key, shift)
+            while True:
+                if not table[slot]:
+                    entries[distinct, KEY], entries[distinct, LAST] = key, -1
+                    entries[distinct, ORIGIN] = (start + i) * len(offsets) + shape
+                    distinct += 1
+                    table[slot] = distinct
+                column = np.uint64(table[slot] - np.uint64(1))
+                if entries[column, KEY] == key and (
+                    not confirm or _same(letters, offsets, start + i, shape, entries[column, ORIGIN])
+                ):
+                    break
+                slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
+            new = entries[column, LAST] < first  # to this item. No branch: it would be mispredicted half the time
+            place = entries[column, LAST] + new * (filled - entries[column, LAST])
+            filled += new
+            entries[column, LAST], columns[np.uint64(place)] = place, column
+            here = done + i
+            windows = (here if here < last_window else last_window) - (here - slack if here > slack else 0) + 1
+            values[np.uint64(place)] += weight * windows
+
+        done += size
+        if size == left:
+            done, shape = 0, shape + 1
+        if shape == len(offsets):
+            ends[owners[run] + 1] = filled
+            shape, run = 0, run + 1
+            if run < len(starts) and owners[run] != owners[run - 1]:
+                first = filled
+    state[0], state[1], state[2], state[3], state[4], state[5] = run, shape, done, distinct, filled, first
+    return distinct

@@ -1,0 +1,95 @@
+"""Vectors of any number type and width, for the string loops. `vector` has the float64 arithmetic.
+
+An array's last axis is the vector: `row(array, i)` loads `array[i]`, whose length the caller states as a constant.
+Integer arithmetic wraps around. Bounds are not checked.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+
+class _Packed(types.Type):
+    def __init__(self, dtype: Any, width: int) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"packed_{dtype}x{width}")
+
+
+@register_model(_Packed)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.width))
+
+
+def _define_operator(symbol: Any, instruction: str) -> None:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        real = isinstance(signature.return_type.dtype, types.Float)
+        return getattr(builder, "f" * real + instruction)(*arguments)
+
+    type_callable(symbol)(lambda context: lambda a, b: a if isinstance(a, _Packed) and a == b else None)
+    lower_builtin(symbol, _Packed, _Packed)(emit)
+
+
+_define_operator(operator.add, "add")
+_define_operator(operator.sub, "sub")
+_define_operator(operator.mul, "mul")
+
+BYTES = 256
+"""The size of a vector whose width is left out: eight AVX registers."""
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any, kind: _Packed) -> Any:
+    assert array_type.layout == "C" and array_type.dtype == kind.dtype, (array_type, kind)
+    data = context.make_array(array_type)(context, builder, array).data
+    first = builder.gep(data, [builder.mul(index, index.type(kind.width))])
+    return builder.bitcast(first, context.get_value_type(kind).as_pointer())
+
+
+@intrinsic(prefer_literal=True)
+def row(typing: Any, array: Any, index: Any, width: Any) -> Any:
+    """The vector `array[index]`. With a width of None, a row has `BYTES` bytes."""
+    kind = _Packed(array.dtype, 8 * BYTES // array.dtype.bitwidth if width == types.none else width.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, array, *arguments[:2], kind), align=1)
+
+    return kind(array, types.intp, width), emit
+
+
+@intrinsic
+def set_row(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _address(context, builder, array, *arguments[:2], value), align=1)
+
+    return types.void(array, types.intp, value), emit
+
+
+@intrinsic
+def filled(typing: Any, like: Any, number: Any) -> Any:
+    """A vector of the type of `like`, with `number` in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value, index = context.cast(builder, arguments[1], number, like.dtype), ir.IntType(32)
+        first = builder.insert_element(arguments[0].type(ir.Undefined), value, index(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(index, like.width)(None))
+
+    return like(like, number), emit
+
+
+@intrinsic
+def if_equal(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where the integers a and b are equal, and `otherwise` elsewhere."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.icmp_unsigned("==", *arguments[:2]), *arguments[2:])
+
+    return then(a, b, then, otherwise), emit
+
+
+@intrinsic
+def widened(typing: Any, a: Any, like: Any) -> Any:
+    """The unsigned integers of a, in the wider type of `like`."""
+    return like(a, like), lambda context, builder, signature, arguments: builder.zext(arguments[0], arguments[1].type)
