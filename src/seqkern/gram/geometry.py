@@ -12,7 +12,7 @@ from seqkern.errors import InputError
 def centre_gram(K: Any, training: Any = None) -> np.ndarray:
     """Move the origin of feature space to the mean of the training items.
 
-    K is their Gram matrix or, if that is given as `training`, has a row for each new item and a column for each of them.
+    K is their Gram matrix. If that is given as `training`, K holds the values of new items, a row each, with them.
     """
     if training is None:
         return Centred.of(check_symmetric(_check_matrix(K))).matrix

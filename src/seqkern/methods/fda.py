@@ -21,7 +21,7 @@ class KernelFDA(ClassifierMixin, TransformerMixin, KernelExpansion):
     indicators, so one Cholesky factor gives them all.
     """
 
-    def __init__(self, kernel: Kernel | str, reg: float = 0.1) -> None:
+    def __init__(self, kernel: Kernel | str, reg: float = 0.3) -> None:
         self.kernel = kernel
         self.reg = reg
 

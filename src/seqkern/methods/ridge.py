@@ -3,12 +3,12 @@
 from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import cho_solve
+from scipy.linalg import blas, cho_solve
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils import check_array
 
 from seqkern.errors import InputError
-from seqkern.gram.geometry import Centred, cholesky, positive_part
+from seqkern.gram.geometry import Centred, cholesky, negative_share
 from seqkern.kernels.base import Kernel
 from seqkern.methods.base import KernelExpansion
 from seqkern.parameters import check_number
@@ -45,12 +45,21 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelExpansion):
 def solve_ridge(gram: Centred, targets: np.ndarray, ridge: float) -> tuple[np.ndarray, float]:
     """Return (K + ridge I)^-1 targets, and the share of K's spectrum that had to be removed.
 
-    A definite K gives coefficients no longer than |targets| / ridge. Where negative eigenvalues cancel the ridge,
-    or double that length, the solution is taken in the span of the positive ones.
+    Negative eigenvalues that take half the ridge or more are removed. Their size also shows how noisy K is, and new
+    rows carry that noise along its small positive eigenvalues too, so the ridge then rises to the largest of them.
     """
-    if ridge > gram.noise and (factor := cholesky(gram.matrix, ridge)) is not None:
-        coefficients = cho_solve((factor, True), targets, check_finite=False)
-        if np.all(ridge * np.linalg.norm(coefficients, axis=0) <= 2 * np.linalg.norm(targets, axis=0)):
-            return coefficients, 0.0
-    values, vectors, share = positive_part(gram.matrix, gram.noise)
-    return vectors / (values + ridge) @ (vectors.T @ targets), share
+    factor = cholesky(gram.matrix, ridge) if ridge > gram.noise else None
+    if factor is not None and _least_eigenvalue(factor) > ridge / 2:
+        return cho_solve((factor, True), targets, check_finite=False), 0.0
+    values, vectors = np.linalg.eigh(gram.matrix)
+    inverses = (values > gram.noise) / (values.clip(gram.noise) + max(ridge, -values[0]))
+    return vectors * inverses @ (vectors.T @ targets), negative_share(values, gram.noise)
+
+
+def _least_eigenvalue(factor: np.ndarray) -> float:
+    """Estimate that of L L' from above, by inverse iteration."""
+    vector = np.random.default_rng(0).normal(size=len(factor))
+    for _ in range(6):
+        half = blas.dtrsv(factor, vector / np.linalg.norm(vector), lower=True)
+        vector = blas.dtrsv(factor, half, lower=True, trans=True)
+    return float(1 / np.linalg.norm(vector))

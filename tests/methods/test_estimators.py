@@ -1,0 +1,105 @@
+"""What every estimator that reads a kernel must do."""
+
+import numpy as np
+import pytest
+from reference.items import warped_waves
+from sklearn.base import BaseEstimator, clone
+from sklearn.metrics import adjusted_rand_score
+from sklearn.model_selection import cross_val_predict
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import seqkern as sk
+from seqkern.methods import base
+
+METHODS = {
+    sk.KernelSVC: "decision_function",
+    sk.KernelFDA: "decision_function",
+    sk.KernelRidge: "predict",
+    sk.KernelPCA: "transform",
+    sk.KernelKMeans: "predict",
+    sk.SpectralClustering: None,
+    sk.EnclosingSphere: "decision_function",
+}
+INDUCTIVE = [cls for cls, method in METHODS.items() if method]
+GIVE_FEATURES = ["check_clustering", "check_outliers_fit_predict", "check_outliers_train"]
+GIVE_NO_DIAGONAL = [
+    "check_classifier_data_not_an_array",
+    "check_dict_unchanged",
+    "check_dtype_object",
+    "check_estimators_dtypes",
+    "check_f_contiguous_array_estimator",
+    "check_fit_idempotent",
+    "check_methods_sample_order_invariance",
+    "check_methods_subset_invariance",
+]
+
+
+def build(cls, kernel):
+    settings = {"n_clusters": 3, "n_init": 3, "nu": 0.2}
+    model = cls(kernel)
+    return model.set_params(**{name: settings[name] for name in settings.keys() & model.get_params()})
+
+
+def expected_failures(estimator):
+    if estimator.kernel != "precomputed":
+        return {}
+    failures = dict.fromkeys(GIVE_FEATURES, "gives features where a kernel matrix is needed")
+    if isinstance(estimator, sk.EnclosingSphere):
+        failures |= dict.fromkeys(GIVE_NO_DIAGONAL, "predicts from a linear kernel's values without its diagonal")
+    return failures
+
+
+@parametrize_with_checks(
+    [build(cls, kernel) for cls in METHODS for kernel in (sk.Gaussian(), "precomputed")],
+    expected_failed_checks=expected_failures,
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("cls", INDUCTIVE)
+def test_series_give_the_same_in_chunks_as_their_precomputed_matrix(cls, monkeypatch):
+    X, y = warped_waves(45, noise=1)
+    kernel = sk.GlobalAlignment().fit(X[:30])
+    expected = getattr(build(cls, "precomputed").fit(kernel(X[:30]), y[:30]), METHODS[cls])(kernel(X[30:], X[:30]))
+    monkeypatch.setattr(base, "CHUNK_VALUES", 100)
+    model = build(cls, sk.GlobalAlignment()).fit(X[:30], y[:30])
+    np.testing.assert_allclose(getattr(model, METHODS[cls])(X[30:]), expected, atol=1e-6)
+    assert not any(isinstance(value, BaseEstimator) for value in vars(model).values())
+
+
+def test_defaults_find_the_classes_of_warped_series():
+    X, y = warped_waves(90)
+    kernel = sk.GlobalAlignment()
+    assert sk.KernelFDA(kernel).fit(X[:45], y[:45]).score(X[45:], y[45:]) > 0.95
+    assert sk.KernelRidge(kernel).fit(X[:45], y[:45]).score(X[45:], y[45:]) > 0.9
+    for cls in (sk.KernelKMeans, sk.SpectralClustering):
+        assert adjusted_rand_score(y, cls(kernel, 3).fit_predict(X)) > 0.95
+
+
+@pytest.mark.parametrize("cls", [sk.KernelFDA, sk.KernelRidge])
+def test_cross_validation_slices_rows_and_columns(cls):
+    X, y = np.random.default_rng(0).normal(size=(30, 4)), np.arange(30) % 3
+    kernel = sk.Gaussian(2.0)
+    direct = cross_val_predict(cls(kernel), X, y, cv=3)
+    np.testing.assert_allclose(cross_val_predict(cls("precomputed"), kernel(X), y, cv=3), direct, atol=1e-8)
+
+
+@pytest.mark.parametrize("cls", INDUCTIVE)
+def test_identical_items_give_finite_results(cls):
+    gram = np.ones((6, 6))
+    assert np.isfinite(getattr(build(cls, "precomputed").fit(gram, [0, 1] * 3), METHODS[cls])(gram)).all()
+
+
+@pytest.mark.parametrize("cls", [cls for cls in METHODS if cls is not sk.KernelSVC])
+def test_a_matrix_between_two_sets_is_refused(cls):
+    with pytest.raises(sk.InputError, match="not symmetric"):
+        build(cls, "precomputed").fit(np.random.default_rng(0).random((6, 6)), [0, 1] * 3)
+
+
+@pytest.mark.parametrize("cls", [*METHODS, sk.KernelCCA])
+def test_parameters_are_checked_without_data(cls):
+    model = cls(sk.Linear())
+    for name in model.get_params(deep=False).keys() - {"kernel", "random_state"}:
+        with pytest.raises(sk.InputError, match=name):
+            clone(model).set_params(**{name: -1}).check_params()
