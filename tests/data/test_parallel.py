@@ -43,6 +43,11 @@ def test_a_label_in_one_language_counts_for_all_and_no_label_is_no_column():
     assert "label" not in parallel_dataset(table.assign(label=""), ABOUT).table
 
 
+def test_labels_that_differ_only_in_the_kind_of_space_are_one():
+    table = rows().assign(label=["Title 1", "Title\xa01", "Title  1"] * 12)
+    assert set(parallel_dataset(table, ABOUT).table["label"]) == {"Title 1"}
+
+
 def test_a_gap_in_an_unused_language_does_no_harm():
     assert len(parallel_dataset(changed("text", ""), ABOUT, ["en", "fr"]).table) == 24
 

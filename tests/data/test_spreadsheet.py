@@ -123,6 +123,8 @@ def numbers(read):
         (["1.234", "7"], "\t", [1.234, 7]),
         (["1,234", "\N{MINUS SIGN}0,5", "3"], ";", [1.234, -0.5, 3]),
         (["1.234", "0.250"], ";", [1.234, 0.25]),
+        (["1.234,5", "1\xa0234", "1.000.000"], ";", [1234.5, 1234, 1e6]),
+        (["1,234.5", "1'234.25"], "\t", [1234.5, 1234.25]),
         ([""], ";", [np.nan]),
     ],
 )
@@ -130,7 +132,7 @@ def test_numbers_with_either_decimal_mark(numbers, cells, separator, expected):
     np.testing.assert_array_equal(numbers(cells, separator), expected)
 
 
-@pytest.mark.parametrize("cell", ["1,234", "1.234", "1.234,5", "1 234", "2 s", "nan", "1e999"])
+@pytest.mark.parametrize("cell", ["1,234", "1.234", "1.23,5", "1,234,5", "2 s", "nan", "1e999"])
 def test_an_ambiguous_number_is_refused(numbers, cell):
     with pytest.raises(InputError, match=f"line 3: '{cell}' in the column text"):
         numbers(["5", cell], ";")

@@ -46,6 +46,7 @@ def parallel_dataset(table: pd.DataFrame, about: About, languages: Sequence[str]
     items = order.to_frame(index=False)
     items.insert(0, "id", items["language"] + ":" + items["group"])
     if "label" in table and (table["label"] != "").any():
+        table["label"] = table["label"].str.split().str.join(" ")  # a no-break space makes no new class
         items["label"] = items["group"].map(_labels(table, articles, source))
     if "chapter" in table:
         items["chapter"] = items["group"].map(_given(table, "chapter").first()).fillna("")

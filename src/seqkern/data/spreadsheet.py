@@ -22,6 +22,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 SAVE_AS = 'Save it as "CSV UTF-8".'
 NUMBER = r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?"
 THOUSANDS = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+GROUPED = re.compile(r"([+-]?[1-9][0-9]{0,2})([.,'\u2019\s])([0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -78,14 +79,14 @@ def parse_numbers(path: PathLike, column: pd.Series) -> pd.Series:
 
     `1,234` may be a thousand or one, and so may `1.234` between semicolons. Another cell must settle which.
     """
-    cells = column[column != ""].str.replace("\N{MINUS SIGN}", "-")
+    cells = column[column != ""].str.replace("\N{MINUS SIGN}", "-").map(_ungrouped).astype(str)
 
     def refuse(faulty: pd.Series, fault: str) -> None:
         if len(faulty):
             line = faulty.index[0]
             raise InputError(f"{path}, line {line}: {column[line]!r} in the column {column.name} {fault}")
 
-    refuse(cells[~cells.str.fullmatch(NUMBER)], "is not a number. Write it like 1234.5, with no units or grouping.")
+    refuse(cells[~cells.str.fullmatch(NUMBER)], "is not a number. Write it like 1234.5, with no units.")
     points, commas = (cells[cells.str.contains(mark, regex=False)] for mark in ".,")
     if len(points) and len(commas):
         refuse(min(points, commas, key=len), "has another decimal mark than other rows. Use the same in all.")
@@ -95,6 +96,12 @@ def parse_numbers(path: PathLike, column: pd.Series) -> pd.Series:
     numbers = cells.str.replace(",", ".").astype(float)
     refuse(numbers[np.isinf(numbers)], "is too large. Rescale the column.")
     return numbers.reindex(column.index)
+
+
+def _ungrouped(cell: str) -> str:
+    """Remove the thousands separators that can be nothing else, as in `1,234.5` or `1 234`."""
+    match = GROUPED.fullmatch(cell)
+    return cell.replace(match[2], "") if match and not re.fullmatch(THOUSANDS, cell) else cell
 
 
 def _read_text(path: Path) -> str:
@@ -144,7 +151,7 @@ def _find_header(path: PathLike, lines: Sequence[str], columns: Columns) -> tupl
 def _records(path: PathLike, lines: Sequence[str], start: int, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Yield the line and the cells of each row that is not blank, from the header on."""
     text, space = "\n".join(lines[start:]), f"[^\\S\n{separator}]"
-    if '"' in text:  # the strict reader takes no spaces around a quoted cell
+    if re.search(f'"((?<={space}")|{space})', text):  # the strict reader takes no spaces around a quoted cell
         quoted = f'(?<![^\n{separator}]){space}*+("(?:[^"]++|"")*+"){space}*+(?![^\n{separator}])'
         text = re.sub(quoted, r"\1", text)
     reader = csv.reader(
