@@ -32,5 +32,6 @@ rule paper:
 include: "workflow/rules/data.smk"
 include: "workflow/rules/gram.smk"
 include: "workflow/rules/classify.smk"
+include: "workflow/rules/parallel.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/reference.smk"

@@ -1,8 +1,8 @@
 # The studies that `snakemake --cores N` runs. docs/config.md describes every key.
-run: [demo-speech]
+run: [demo-speech, demo-text]
 
 # The studies that `snakemake --cores N paper` runs. ti46 is left out until it has `data`.
-paper: [an4-eset, fsdd, ti46]
+paper: [an4-eset, fsdd, ti46, swiss]
 
 seed: 0
 
@@ -12,6 +12,10 @@ studies:
     corpus: demo-speech # synthetic letters
     features: &both-mfccs [mfcc13, mfcc39]
     methods: &vert-methods [hmm, svm-dtw-bahlmann, svm-dtw-shimodaira, svm-gak]
+
+  demo-text:
+    task: parallel-text
+    corpus: demo-text # a model-written charter
 
   an4-eset:
     task: classify
@@ -36,3 +40,16 @@ studies:
     features: *both-mfccs
     methods: *vert-methods
     published: *vert-results
+
+  swiss:
+    task: parallel-text
+    corpus: swiss
+    languages: [en, fr, de, it] # add rm for Romansh, which is not stemmed
+    published:
+      - &cristianini
+        {method: svm, languages: en / fr, error_pct: 3.3, standard_error: 0.2, corpus: the text of 2004, source: Cristianini}
+      - {<<: *cristianini, method: svm, languages: en / de, error_pct: 0.12, standard_error: 0.12}
+      - {<<: *cristianini, method: svm, languages: en / it, error_pct: 1.7, standard_error: 0.2}
+      - {<<: *cristianini, method: fda, languages: en / fr, error_pct: 5.0, standard_error: 0.2}
+      - {<<: *cristianini, method: fda, languages: en / de, error_pct: 0, standard_error: 0}
+      - {<<: *cristianini, method: fda, languages: en / it, error_pct: 1.2, standard_error: 0.1}

@@ -10,9 +10,24 @@ from typing import Any
 import jsonschema
 import yaml
 
+from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.errors import InputError
 
 FOLDER_NAME = re.compile(r"(?!reference\Z)[^./\\{}\s]([^/\\{}\x00-\x1f]*[^/\\{}\s])?")
+
+
+@dataclass(frozen=True)
+class Task:
+    """The package under `studies` that plans a task, and the keys that only some tasks take."""
+
+    package: str
+    keys: tuple[str, ...]
+
+
+TASKS = {
+    "classify": Task("classify", ("methods", "learners", "folds", "inner_folds", "published")),
+    "parallel-text": Task("parallel", ("languages", "published")),
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +39,7 @@ class Study:
     seed: int
     corpus: str | None = None
     data: str | None = None
+    languages: list[str] | None = None
     features: list[str] | None = None
     methods: list[str] | None = None
     kernels: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -61,6 +77,11 @@ def load_config(given: Mapping[str, Any], home: Path) -> Config:
     return Config(studies=studies, **lists)
 
 
+def check_known(what: str, name: str, known: Any) -> None:
+    if name not in known:
+        raise InputError(f"There is no {what} {name!r} for this study. {suggestion(name, known)}")
+
+
 def suggestion(word: Any, known: Any) -> str:
     """Return a sentence that offers the nearest known name, or else lists them all."""
     near = difflib.get_close_matches(str(word).lower(), {name.lower(): name for name in known}, n=1)
@@ -82,7 +103,12 @@ def _study(name: str, entry: dict[str, Any]) -> Study:
         raise InputError(f"studies.{name} has no 'task'. Add one, such as `task: classify`.")
     if not (entry.get("data") or entry.get("corpus")):
         raise InputError(f"studies.{name} has no 'data'. Add the path of your data.")
-    if entry.get("data") and entry.get("corpus") not in (None, "ti46"):
+    check_known("task", entry["task"], TASKS)
+    for key in {key for task in TASKS.values() for key in task.keys} & set(entry) - set(TASKS[entry["task"]].keys):
+        raise InputError(f"studies.{name} has the key {key!r}, which the task {entry['task']} doesn't use. Remove it.")
+    if "corpus" in entry:
+        check_known("corpus", entry["corpus"], CORPORA)
+    if entry.get("data") and "corpus" in entry and not CORPORA[entry["corpus"]].licensed:
         raise InputError(f"studies.{name} reads the corpus {entry['corpus']}. Give your own data another study name.")
     return Study(name, **entry)
 

@@ -5,8 +5,8 @@ from reference.items import warped_waves
 from sklearn.model_selection import cross_val_predict
 
 import seqkern as sk
+from seqkern.studies.classify.selection import select, sweep
 from seqkern.studies.plan import Method
-from seqkern.studies.selection import select, sweep
 from seqkern.studies.splits import outer_splits
 
 

@@ -60,15 +60,18 @@ rule tabulate:
         selections=selection_files,
         tests=test_files,
     output:
-        **{name: f"results/{{study}}/{name}.tsv" for name in TABLES},
-        notes="results/{study}/notes.txt",
+        errors="results/{study}/errors.tsv",
+        predictions="results/{study}/predictions.tsv",
+        significance="results/{study}/significance.tsv",
+        settings="results/{study}/settings.tsv",
+        widths="results/{study}/widths.tsv",
     log:
         "results/{study}/logs/tabulate.log",
+    wildcard_constraints:
+        study=studies_with("classify"),
     conda:
         ENVIRONMENT
     params:
-        published=setting("published"),
-        notes=lambda wildcards: plan_of(wildcards.study).notes,
         code=STUDY_CODE,
     script:
         "../scripts/tabulate_errors.py"

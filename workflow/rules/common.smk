@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 
 from seqkern.config import load_config
+from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.errors import InputError
 from seqkern.plots.catalogue import PLOTS
 from seqkern.provenance import data_digest, source_digest
@@ -27,8 +28,7 @@ with stop_on_input_error():
     CONFIG = load_config(config, HOME)
 
 PAPER = [name for name in CONFIG.paper if CONFIG.studies[name].corpus != "ti46" or CONFIG.studies[name].data]
-DOWNLOADED = ["an4-eset", "fsdd"]
-TABLES = ["errors", "predictions", "significance", "settings", "widths", "published"]
+DOWNLOADED = [name for name, corpus in CORPORA.items() if corpus.downloaded]
 ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
 
 GRAM = "results/{study}/gram/{features}/{kernel}/{split}"
@@ -53,6 +53,11 @@ wildcard_constraints:
 
 def study_of(wildcards):
     return CONFIG.studies[wildcards.study]
+
+
+def studies_with(*tasks):
+    """A wildcard constraint that keeps a rule to the studies of some tasks."""
+    return "|".join(re.escape(name) for name, study in CONFIG.studies.items() if study.task in tasks)
 
 
 def setting(name):
@@ -83,13 +88,16 @@ def await_plan(wildcards):
     return []
 
 
-def figures_of(study):
-    return [f"figures/{name}.{suffix}" for name in plan_of(study).figures for suffix in ("png", "pdf")]
+def summaries_of(study):
+    """A study's small results: its notes, summary tables and figures."""
+    plan = plan_of(study)
+    figures = [f"figures/{name}.{suffix}" for name in plan.figures for suffix in ("png", "pdf")]
+    return [f"results/{study}/{name}" for name in ["notes.txt", *(f"{name}.tsv" for name in plan.tables), *figures]]
 
 
 def results_of(studies):
-    names = [f"{table}.tsv" for table in TABLES] + ["notes.txt"]
-    return [f"results/{study}/{name}" for study in studies for name in names + figures_of(study)]
+    tables = [f"results/{study}/{name}.tsv" for study in studies for name in plan_of(study).item_tables]
+    return tables + [path for study in studies for path in summaries_of(study)]
 
 
 def downloaded_files(wildcards):
@@ -143,6 +151,25 @@ def test_files(wildcards):
     return [f"{folder}/{split}.test.tsv" for folder in run_folders(wildcards) for split in splits]
 
 
+def planned_features(wildcards):
+    return f"results/{wildcards.study}/features/{plan_of(wildcards.study).features[0]}.items"
+
+
+def all_features(wildcards):
+    return [f"results/{wildcards.study}/features/{name}.items" for name in plan_of(wildcards.study).features]
+
+
+def whole_corpus(wildcards):
+    """The table of items, and every planned matrix over all of them."""
+    matrices = plan_of(wildcards.study).matrices
+    folders = [GRAM.format(**wildcards, features=m.features, kernel=m.kernel, split="all") for m in matrices]
+    return {
+        "table": f"results/{wildcards.study}/data/items.tsv",
+        "matrices": [f"{folder}/raw.npy" for folder in folders],
+        "kernels": [f"{folder}/kernels.json" for folder in folders],
+    }
+
+
 def illustrated_run(wildcards):
     """The files of the alignment kernel on the last feature set, in the first split."""
     plan = plan_of(wildcards.study)
@@ -159,6 +186,4 @@ def figure_sources(wildcards):
 
 
 def reference_files(wildcards):
-    small = [f"{table}.tsv" for table in TABLES if table != "predictions"] + ["notes.txt"]
-    studies = [name for name in PAPER if CONFIG.studies[name].corpus != "ti46"]
-    return [f"results/{study}/{name}" for study in studies for name in small + figures_of(study)]
+    return [path for name in PAPER if CONFIG.studies[name].corpus != "ti46" for path in summaries_of(name)]

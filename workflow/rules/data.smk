@@ -27,7 +27,9 @@ rule read_data:
     conda:
         ENVIRONMENT
     params:
+        task=setting("task"),
         corpus=setting("corpus"),
+        languages=setting("languages"),
         data=setting("data"),
         state=data_state,
         seed=setting("seed"),
@@ -46,6 +48,7 @@ rule split:
     conda:
         ENVIRONMENT
     params:
+        task=setting("task"),
         folds=setting("folds"),
         seed=setting("seed"),
         code=source_digest("studies/splits.py"),
@@ -75,6 +78,7 @@ checkpoint plan:
 rule extract_features:
     input:
         raw="results/{study}/data/raw.items",
+        table="results/{study}/data/items.tsv",
         about="results/{study}/data/about.json",
     output:
         "results/{study}/features/{features}.items",
@@ -87,3 +91,22 @@ rule extract_features:
         code=source_digest("features"),
     script:
         "../scripts/extract_features.py"
+
+
+rule describe:
+    """Write down the data's credit, the plan's choices, and others' results."""
+    input:
+        all_features,
+    output:
+        notes="results/{study}/notes.txt",
+        published="results/{study}/published.tsv",
+    log:
+        "results/{study}/logs/describe.log",
+    conda:
+        ENVIRONMENT
+    params:
+        plan=lambda wildcards: asdict(plan_of(wildcards.study)),
+        published=setting("published"),
+        code=STUDY_CODE,
+    script:
+        "../scripts/describe.py"

@@ -43,15 +43,19 @@ $defs:
     additionalProperties: false
     properties:
       task:
-        enum: [classify]
+        description: What the study does.
+        type: string
       corpus:
         description: A data set that seqkern knows.
-        enum: [demo-speech, an4-eset, fsdd, ti46]
+        type: string
       data:
         description: The path of your data.
         type: [string, "null"]
       seed:
         $ref: "#/$defs/seed"
+      languages:
+        description: The languages of a parallel corpus. The others are compared with the first.
+        $ref: "#/$defs/names"
       features:
         $ref: "#/$defs/names"
       methods:
@@ -84,5 +88,7 @@ $defs:
           properties:
             method: {type: string}
             error_pct: {type: number}
+            standard_error: {type: number}
+            languages: {type: string}
             corpus: {type: string}
             source: {type: string}

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from seqkern.jobs import job
-from seqkern.data.sources import corpus_module
+from seqkern.data.corpora.catalogue import CORPORA
 
 with job(snakemake):
-    corpus_module(snakemake.wildcards.corpus).fetch(Path(snakemake.output[0]).parent)
+    CORPORA[snakemake.wildcards.corpus].module.fetch(Path(snakemake.output[0]).parent)

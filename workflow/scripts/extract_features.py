@@ -1,8 +1,11 @@
 from seqkern.jobs import job
-from seqkern.data.sources import read_about
+from seqkern.data.dataset import About
+from seqkern.data.results import read_table
 from seqkern.data.store import ItemStore, write_items
 from seqkern.features.sets import FEATURE_SETS
 
 with job(snakemake):
-    extract, about = FEATURE_SETS[snakemake.params.features].extract, read_about(snakemake.input.about)
-    write_items(snakemake.output[0], (extract(item, about) for item in ItemStore(snakemake.input.raw)))
+    extract, about = FEATURE_SETS[snakemake.params.features].extract, About.load(snakemake.input.about)
+    languages = read_table(snakemake.input.table).reindex(columns=["language"], fill_value="")["language"]
+    items = zip(ItemStore(snakemake.input.raw), languages, strict=True)
+    write_items(snakemake.output[0], (extract(item, about, language) for item, language in items))

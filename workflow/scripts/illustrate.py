@@ -2,7 +2,7 @@ from seqkern.jobs import job
 from seqkern.data.results import read_table
 from seqkern.data.store import ItemStore
 from seqkern.gram.stored import StoredGram
-from seqkern.studies.illustrations import illustrate
+from seqkern.studies.classify.illustrations import illustrate
 from seqkern.studies.splits import load_splits
 
 with job(snakemake):

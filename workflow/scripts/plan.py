@@ -1,14 +1,13 @@
 from seqkern.jobs import job
 from seqkern.config import Study
+from seqkern.data.dataset import About
 from seqkern.data.results import read_table
-from seqkern.data.sources import read_about
 from seqkern.data.store import ItemStore
-from seqkern.studies.planning import plan_study
+from seqkern.studies.planning import Planner
 from seqkern.studies.splits import load_splits
 
 with job(snakemake):
-    files = snakemake.input
+    files, study = snakemake.input, Study(**snakemake.params.study)
     *splits, _ = load_splits(files.splits).values()
-    study = Study(**snakemake.params.study)
-    plan = plan_study(study, read_about(files.about), read_table(files.table), ItemStore(files.raw), splits)
-    plan.save(snakemake.output.plan)
+    planner = Planner(study, About.load(files.about), read_table(files.table), ItemStore(files.raw), splits)
+    planner.plan().save(snakemake.output.plan)

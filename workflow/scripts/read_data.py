@@ -6,4 +6,7 @@ from seqkern.data.sources import load_dataset, save_dataset
 with job(snakemake):
     params, output = snakemake.params, snakemake.output
     folder = Path(snakemake.input[0]).parent if snakemake.input else Path(output.table).with_name("generated")
-    save_dataset(load_dataset(params.corpus, params.data, folder, params.seed), output.raw, output.table, output.about)
+    dataset = load_dataset(
+        folder, params.task, params.corpus, params.data, seed=params.seed, languages=params.languages
+    )
+    save_dataset(dataset, output.raw, output.table, output.about)

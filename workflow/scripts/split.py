@@ -3,5 +3,6 @@ from seqkern.data.results import read_table
 from seqkern.studies.splits import outer_splits, save_splits
 
 with job(snakemake):
-    table = read_table(snakemake.input.table)
-    save_splits(snakemake.output[0], outer_splits(table, snakemake.params.folds, snakemake.params.seed), len(table))
+    table, params = read_table(snakemake.input.table), snakemake.params
+    splits = outer_splits(table, params.folds, params.seed) if params.task == "classify" else []
+    save_splits(snakemake.output[0], splits, len(table))

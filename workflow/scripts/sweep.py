@@ -1,7 +1,7 @@
 from seqkern.jobs import job
 from seqkern.data.results import read_table, write_table
+from seqkern.studies.classify.selection import open_parts, sweep
 from seqkern.studies.plan import Method
-from seqkern.studies.selection import open_parts, sweep
 from seqkern.studies.splits import inner_splits, load_splits
 
 with job(snakemake):

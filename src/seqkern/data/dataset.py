@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
-import pandas as pd
+
+from seqkern.atomic import PathLike
+from seqkern.records import read_json
+
+if TYPE_CHECKING:
+    import pandas as pd  # kernels import this module, and their jobs start sooner without pandas
 
 Kind = Literal["audio", "series", "text", "biosequence"]
 Item = np.ndarray | str
@@ -21,6 +26,10 @@ class About:
     synthetic: bool = False
     sample_rate: int | None = None
 
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls(**read_json(path))
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -33,5 +42,5 @@ class Dataset:
     """
 
     about: About
-    table: pd.DataFrame
+    table: "pd.DataFrame"
     items: Iterable[Item]

@@ -10,7 +10,9 @@ from seqkern.atomic import PathLike, atomic
 
 # A spreadsheet would run such a cell as a formula. A signed number is not one.
 FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
-TEXT_COLUMNS = frozenset({"id", "label", "predicted", "group", "split", "fold", "method", "features", "language"})
+TEXT_COLUMNS = frozenset(
+    {"id", "label", "predicted", "group", "split", "fold", "method", "features", "language", "target", "word"}
+)
 
 
 def write_table(path: PathLike, table: pd.DataFrame, **constants: str) -> None:

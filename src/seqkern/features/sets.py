@@ -8,21 +8,19 @@ import numpy as np
 
 from seqkern.data.dataset import About, Item, Kind
 from seqkern.features.mfcc import COEFFICIENTS, SHIFT_SECONDS, mfcc
+from seqkern.features.text import stems
 
 
 @dataclass(frozen=True)
 class FeatureSet:
-    """`extract` maps an item to what kernels see. `shape` estimates the result's lengths and dimensions."""
+    """`extract(item, about, language)` gives what kernels see. `shape` estimates its lengths and dimensions."""
 
     kinds: tuple[Kind, ...]
     extract: Callable[..., Item]
-    shape: Callable[[np.ndarray, int, About], tuple[np.ndarray, int]] = lambda sizes, dims, about: (
-        sizes,
-        dims,
-    )
+    shape: Callable[[np.ndarray, int, About], tuple[np.ndarray, int]] = lambda sizes, dims, about: (sizes, dims)
 
 
-def _mfcc(waveform: np.ndarray, about: About, deltas: bool) -> np.ndarray:
+def _mfcc(waveform: np.ndarray, about: About, language: str, deltas: bool) -> np.ndarray:
     return mfcc(waveform, about.sample_rate or 0, deltas)
 
 
@@ -38,5 +36,6 @@ def _mfcc_set(deltas: bool) -> FeatureSet:
 FEATURE_SETS = {
     "mfcc13": _mfcc_set(deltas=False),
     "mfcc39": _mfcc_set(deltas=True),
-    "raw": FeatureSet(("series", "text", "biosequence"), lambda item, about: item),
+    "raw": FeatureSet(("series", "text", "biosequence"), lambda item, about, language: item),
+    "stems": FeatureSet(("text",), lambda text, about, language: stems(text, language)),
 }

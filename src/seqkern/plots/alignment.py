@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from seqkern.plots.matrices import draw_blocks
 from seqkern.plots.style import BLUE, VERMILION
-from seqkern.studies.illustrations import Alignment, Conditioning
+from seqkern.studies.pictures import Alignment, Conditioning
 
 MOST_DIMENSIONS = 13
 LEAST_SHARE = 1e-6

@@ -21,6 +21,17 @@ PLOTS = {
     "confusion": Plot("classification:confusion", ("predictions.tsv",)),
     "alignment": Plot("alignment:alignment", ("arrays/alignment.npz",)),
     "conditioning": Plot("alignment:conditioning", ("arrays/conditioning.npz",)),
+    "matrices": Plot("matrices:matrices", ("arrays/matrices.npz",)),
+    "pca-languages": Plot("planes:pca_languages", ("pca_languages.tsv",)),
+    "pca-labels": Plot("planes:pca_labels", ("pca_labels.tsv",)),
+    "cca-labels": Plot("planes:cca_labels", ("cca_projection.tsv",)),
+    "sphere": Plot("planes:sphere", ("arrays/spheres.npz",)),
+    "language-errors": Plot("parallel:language_errors", ("errors.tsv", "published.tsv")),
+    "label-noise": Plot("parallel:label_noise", ("label_noise.tsv",)),
+    "label-errors": Plot("parallel:label_errors", ("label_errors.tsv",)),
+    "clusters": Plot("parallel:clusters", ("clusters.tsv",)),
+    "cca-regularisation": Plot("parallel:cca_regularisation", ("cca_regularisation.tsv",)),
+    "cca-held-out": Plot("parallel:cca_held_out", ("cca_correlations.tsv", "translations.tsv")),
 }
 
 

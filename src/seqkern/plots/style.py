@@ -1,5 +1,6 @@
 """One look for all figures."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,18 +8,29 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from seqkern.atomic import PathLike, atomic
+from seqkern.data.languages import language_name
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW, GREY = PALETTE = (
     "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#666666",
 )  # fmt: skip
-FIXED_COLOURS = {"svm-gak": BLUE, "svm-dtw-bahlmann": ORANGE, "svm-dtw-shimodaira": GREEN, "hmm": VERMILION}
+FIXED_COLOURS = (
+    {"svm-gak": BLUE, "svm-dtw-bahlmann": ORANGE, "svm-dtw-shimodaira": GREEN, "hmm": VERMILION}
+    | {"svm": BLUE, "fda": ORANGE, "k-means": SKY, "spectral": PURPLE, "words": GREEN, "4-mers": PURPLE}
+    | {"en": BLUE, "fr": PURPLE, "de": GREEN, "it": ORANGE, "rm": VERMILION}
+)
 NAMES = {
     "hmm": "HMM",
     "svm-gak": "SVM, global alignment",
     "svm-dtw": "SVM, DTW",
     "svm-dtw-bahlmann": "SVM, DTW (Bahlmann)",
     "svm-dtw-shimodaira": "SVM, DTW (Shimodaira)",
+    "svm": "SVM",
+    "fda": "Fisher discriminant",
+    "spectral": "Spectral clustering",
+    "words": "Words",
+    "gappy-4-mers": "Gappy 4-mers",
+    "wildcard-4-mers": "Wildcard 4-mers",
     "mfcc13": "13 MFCCs",
     "mfcc39": "39 MFCCs with deltas",
 }
@@ -41,6 +53,16 @@ STYLE: dict[Any, Any] = {
 
 def display_name(key: str) -> str:
     return NAMES.get(key, key)
+
+
+def language_names(codes: str) -> str:
+    """Spell out a language's code, or those of a pair, as in "en / fr"."""
+    return " / ".join(map(language_name, codes.split(" / ")))
+
+
+def natural(text: str) -> list[Any]:
+    """A sort key that puts "Title 2" before "Title 10"."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d{1,18})", text))]
 
 
 def colours(keys: Iterable[str]) -> dict[str, str]:

@@ -22,5 +22,6 @@ class Learner:
 
 LEARNERS = {
     "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}),
+    "fda": Learner("fda:KernelFDA"),
     "hmm": Learner("hmm:HMMClassifier", kinds=("audio", "series")),
 }

@@ -1,6 +1,6 @@
 """What a study will compute, settled once its data are read. The rules read it, so it imports nothing heavy."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from seqkern.atomic import PathLike
@@ -40,15 +40,19 @@ class Method:
 
 @dataclass(frozen=True)
 class Plan:
+    """`tables` are summaries, and `item_tables` have a row for each item."""
+
     title: str
     features: list[str]
-    splits: list[str]
-    methods: list[Method]
     matrices: list[Matrix]
+    tables: list[str]
+    item_tables: list[str]
     figures: list[str]
-    illustrated: str | None
-    """The method whose alignment and conditioning are drawn."""
     notes: list[str]
+    splits: list[str] = field(default_factory=list)
+    methods: list[Method] = field(default_factory=list)
+    illustrated: str | None = None
+    """The method whose alignment and conditioning are drawn."""
 
     def method(self, name: str) -> Method:
         return {method.name: method for method in self.methods}[name]
@@ -61,6 +65,9 @@ class Plan:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        stored = read_json(path)
+        return cls.from_dict(read_json(path))
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
         methods = [Method(**method) for method in stored["methods"]]
         return cls(**stored | {"methods": methods, "matrices": [Matrix(**matrix) for matrix in stored["matrices"]]})

@@ -11,7 +11,6 @@ from seqkern.data.results import read_table
 from seqkern.studies.metrics import error_interval, holm, paired_p_value
 
 RUN = ["method", "features"]
-PUBLISHED_COLUMNS = ["method", "error_pct", "corpus", "source"]
 
 
 def gather(paths: Sequence[PathLike]) -> pd.DataFrame:

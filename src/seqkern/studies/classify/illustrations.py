@@ -1,7 +1,5 @@
 """The arrays behind the figures that show how the alignment kernel works."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -10,33 +8,9 @@ from seqkern.data.store import ItemStore
 from seqkern.gram.stored import StoredGram
 from seqkern.kernels.dtw import dtw_path
 from seqkern.kernels.global_alignment import GlobalAlignment, soft_alignment
-from seqkern.records import Arrays
+from seqkern.studies.pictures import Alignment, Conditioning, thinned
 
-MOST_ITEMS = 600
 MOST_FRAMES = 1000
-
-
-@dataclass(frozen=True)
-class Alignment(Arrays):
-    """Two series of one class, their best path, and the share of K that passes through each cell."""
-
-    ids: np.ndarray
-    label: np.ndarray
-    x: np.ndarray
-    y: np.ndarray
-    path: np.ndarray
-    shares: np.ndarray
-
-
-@dataclass(frozen=True)
-class Conditioning(Arrays):
-    """A training matrix, sorted by class, as raw log K, with a unit diagonal, and as the classifier sees it."""
-
-    labels: np.ndarray
-    log: np.ndarray
-    unit: np.ndarray
-    conditioned: np.ndarray
-    conditioning: np.ndarray
 
 
 def illustrate(
@@ -46,7 +20,7 @@ def illustrate(
     assert isinstance(kernel, GlobalAlignment)
     labels = table["label"].to_numpy(str)
     by_class = train[np.argsort(labels[train], kind="stable")]
-    shown = by_class[np.linspace(0, len(train) - 1, min(len(train), MOST_ITEMS)).round().astype(int)]
+    shown = thinned(by_class)
     log = stored.raw(setting)[np.ix_(shown, shown)]
     own = log.diagonal()
     unit = np.exp(log - own[:, None] / 2 - own[None, :] / 2)

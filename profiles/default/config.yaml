@@ -1,0 +1,4 @@
+# Snakemake reads this profile by itself, beside any that --profile names.
+
+# The default scheduler solves an integer program after every job, which costs more than it saves on short jobs.
+scheduler: greedy

@@ -1,0 +1,1 @@
+"""Classification: nested selection, its tables and its illustrations."""

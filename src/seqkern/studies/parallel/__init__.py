@@ -1,0 +1,1 @@
+"""The analyses of a parallel corpus: the same articles in several languages."""

@@ -1,0 +1,64 @@
+"""The settings that a study tries for a kernel or a learner: its config over the defaults, checked."""
+
+import itertools
+import math
+import re
+from typing import Any
+
+from seqkern.config import Study, check_known, suggestion
+from seqkern.data.dataset import Kind
+from seqkern.errors import InputError
+from seqkern.kernels.registry import KERNELS
+from seqkern.studies.learners import LEARNERS
+from seqkern.studies.plan import Setting
+
+MOST_SETTINGS = 1000
+
+
+def kernel_type(study: Study, name: str) -> str:
+    return study.kernels.get(name, {}).get("type", name)
+
+
+def kernel_settings(study: Study, name: str, kind: Kind, *, tuned: bool = True) -> list[Setting]:
+    """Unless `tuned`, there is nothing to select by, so the kernel has one setting."""
+    check_known("kernel", kernel_type(study, name), [key for key, known in KERNELS.items() if kind in known.kinds])
+    cls = KERNELS[kernel_type(study, name)]
+    given = {key: value for key, value in study.kernels.get(name, {}).items() if key != "type"}
+    if given.get("sigma") and "width" in given:
+        raise InputError(f"kernels.{name} has both 'sigma' and 'width', and each sets the width. Keep one.")
+    defaults = {
+        key: values for key, values in cls.grid.items() if tuned and not (key == "width" and given.get("sigma"))
+    }
+    settings = _grid(f"kernels.{name}", cls(), defaults, given, study.seed)
+    if len(settings) > 1 and not tuned:
+        raise InputError(f"kernels.{name} lists several values, and the task {study.task} doesn't choose. Give one.")
+    for setting in settings:
+        cls(**setting).check_params()
+    return settings
+
+
+def learner_settings(study: Study, name: str) -> list[Setting]:
+    check_known("learner", name, LEARNERS)
+    learner = LEARNERS[name]
+    settings = _grid(f"learners.{name}", learner.build({}), learner.grid, study.learners.get(name, {}), study.seed)
+    for setting in settings:
+        learner.build(setting).check_params()
+    return settings
+
+
+def _grid(place: str, estimator: Any, defaults: dict[str, list[Any]], given: Setting, seed: int) -> list[Setting]:
+    """Return every combination of the values, where a list stands for values to try."""
+    known = [key for key in estimator.get_params(deep=False) if key not in ("kernel", "random_state")]
+    for key in set(given) - set(known):
+        raise InputError(f"Unknown key {key!r} in {place}. {suggestion(key, known)}")
+    seeded = {"random_state": seed} if "random_state" in estimator.get_params(deep=False) else {}
+    lists = {key: v if isinstance(v, list) else [v] for key, v in (defaults | given | seeded).items()}
+    values = {key: [_as_typed(value) for value in options] for key, options in lists.items()}
+    if (count := math.prod(map(len, values.values()))) > MOST_SETTINGS:
+        raise InputError(f"{place} has {count:,} combinations, and the limit is {MOST_SETTINGS:,}. Try fewer values.")
+    return [dict(zip(values, choice, strict=True)) for choice in itertools.product(*values.values())]
+
+
+def _as_typed(value: Any) -> Any:
+    """YAML reads 1e3 as text."""
+    return float(value) if isinstance(value, str) and re.fullmatch(r"[\d.]*\d[eE][+-]?\d+", value) else value
