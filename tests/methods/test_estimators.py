@@ -103,3 +103,14 @@ def test_parameters_are_checked_without_data(cls):
     for name in model.get_params(deep=False).keys() - {"kernel", "random_state"}:
         with pytest.raises(sk.InputError, match=name):
             clone(model).set_params(**{name: -1}).check_params()
+
+
+@pytest.mark.parametrize("cls", INDUCTIVE)
+def test_strings_give_the_same_as_their_precomputed_matrix_even_with_an_empty_one(cls):
+    rng = np.random.default_rng(0)
+    y = np.arange(30) % 3
+    X = ["", *("".join(rng.choice(list("abcde"[label : label + 3]), 30)) for label in y[1:])]
+    kernel = sk.Spectrum(2)
+    own = {"diagonal": kernel.diag(X)} if cls is sk.EnclosingSphere else {}
+    expected = getattr(build(cls, "precomputed").fit(kernel(X[:20]), y[:20]), METHODS[cls])(kernel(X, X[:20]), **own)
+    np.testing.assert_allclose(getattr(build(cls, kernel).fit(X[:20], y[:20]), METHODS[cls])(X), expected, atol=1e-6)

@@ -1,11 +1,14 @@
 """The classical kernels, on vectors or on series of one length, read as vectors."""
 
+import hashlib
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
-import scipy
 
+from seqkern.compute.jit import jit
 from seqkern.errors import InputError
 from seqkern.kernels.alignment import median_distance
 from seqkern.kernels.base import Kernel
@@ -18,11 +21,12 @@ class VectorKernel(Kernel):
     kinds = ("series",)
 
     def check(self, X: Any, name: str = "X", like: np.ndarray | None = None) -> np.ndarray:
-        from sklearn.utils import check_array
-
         if isinstance(X, list) and len({np.shape(x) for x in X}) > 1:
             raise InputError(f"The items of {name} differ in length. Use an alignment kernel, which allows that.")
-        X = check_array(X, dtype=np.float64, order="C", allow_nd=True, ensure_all_finite=False)
+        if not (type(X) is np.ndarray and X.dtype == np.float64 and X.flags.c_contiguous and X.ndim > 1 and X.size):
+            from sklearn.utils import check_array
+
+            X = check_array(X, dtype=np.float64, order="C", allow_nd=True, ensure_all_finite=False)
         X = X.reshape(len(X), -1)
         if (faulty := np.flatnonzero(~np.isfinite(X).all(axis=1))).size:
             raise InputError(f"{name}[{faulty[0]}] has NaN or infinity. Remove or replace that value.")
@@ -86,10 +90,38 @@ class Gaussian(VectorKernel):
         self.sigma_ = self.sigma or self.width * median_distance(X, np.random.default_rng(self.random_state))
 
     def raw(self, X: np.ndarray, Y: np.ndarray | None) -> np.ndarray:
-        return scipy.spatial.distance.cdist(X, X if Y is None else Y, "sqeuclidean")  # direct differences don't cancel
+        return _squared_distances(X, X if Y is None else Y)
 
     def raw_diag(self, X: np.ndarray) -> np.ndarray:
         return np.zeros(len(X))
 
     def condition(self, raw: np.ndarray, xx: np.ndarray, yy: np.ndarray) -> np.ndarray:
-        return np.exp(raw / (-2 * (self.sigma or self.sigma_) ** 2))
+        exponents = np.asarray(raw * (-0.5 / (self.sigma or self.sigma_) ** 2))
+        return np.exp(exponents, out=exponents)
+
+
+# The cache notices edits under compute/ only, so this file's digest goes into the entry's name.
+@partial(jit, variant="_" + hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:16])
+def _squared_distances(X: np.ndarray, Y: np.ndarray) -> np.ndarray:
+    """Sum direct differences, which don't cancel. One pair a lane keeps the order of each sum, and so symmetry."""
+    dims, lanes = X.shape[1], 128
+    squares, columns = np.empty((len(X), len(Y))), np.zeros((dims + -dims % 4, lanes))
+    point, sums = np.zeros(len(columns)), np.empty(lanes)
+    for start in range(0, len(Y), lanes):
+        count = min(lanes, len(Y) - start)
+        for j in range(count):
+            for d in range(dims):
+                columns[d, j] = Y[start + j, d]
+        for i in range(len(X)):
+            for d in range(dims):
+                point[d] = X[i, d]
+            sums[:] = 0
+            for d in range(0, dims, 4):
+                p, q, r, s = point[d], point[d + 1], point[d + 2], point[d + 3]
+                P, Q, R, S = columns[d], columns[d + 1], columns[d + 2], columns[d + 3]
+                for j in range(count):
+                    sums[j] += ((P[j] - p) ** 2 + (Q[j] - q) ** 2) + ((R[j] - r) ** 2 + (S[j] - s) ** 2)
+            row = squares[i, start:]
+            for j in range(count):
+                row[j] = sums[j]
+    return squares

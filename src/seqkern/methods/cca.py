@@ -80,7 +80,7 @@ class KernelCCA(KernelMethod):
         check_is_fitted(self, "dual_coef_")
         check_integer("view", view, least=0, most=len(self.dual_coef_) - 1)
         part = _parts(self.kernel, len(self.dual_coef_))[view]
-        vars(part).update({name: value for name in VIEW_STATE if (value := getattr(self, name)[view]) is not None})
+        part.__dict__.update({name: value for name in VIEW_STATE if (value := getattr(self, name)[view]) is not None})
         return part._evaluate(X)
 
     def fit_transform(self, views: Sequence[Any], y: Any = None) -> list[np.ndarray]:

@@ -19,7 +19,8 @@ TOLERANCE = 1e-7
 """The error allowed in squared distances, as a share of the largest from the first item."""
 
 MOST_ROUNDS = 200
-SAMPLE = 32
+SAMPLE = 16
+CACHED_VALUES = 2**15  # conditioning so few at a time keeps its temporaries in the processor's cache
 
 Rows = Callable[[np.ndarray], np.ndarray]
 
@@ -95,7 +96,12 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
             return self._solve_whole(items, cap)
 
         def rows(indices: np.ndarray) -> np.ndarray:
-            return kernel.condition_cross(kernel.raw(self._select(items, indices), items), raw[indices], raw)
+            values = kernel.raw(self._select(items, indices), items)
+            step = max(1, CACHED_VALUES // len(raw))
+            for start in range(0, len(values), step):
+                part = slice(start, start + step)
+                values[part] = kernel.condition_cross(values[part], raw[indices[part]], raw)
+            return values
 
         weights, products = _enclose(rows, diagonal, cap)
         self.repair_ = 0.0
@@ -126,7 +132,7 @@ def _enclose(rows: Rows, diagonal: np.ndarray, cap: float) -> tuple[np.ndarray, 
     lie outside its sphere, until there are none.
     """
     n = len(diagonal)
-    sample = rows(np.unique(np.linspace(0, n - 1, SAMPLE).astype(int)))
+    sample = rows(np.arange(0, n, -(-n // SAMPLE)))
     spread = np.abs(diagonal + diagonal[0] - 2 * sample[0]).max()
     tolerance = TOLERANCE * spread + 1e-14 * np.abs(diagonal).max() + np.finfo(float).tiny
     full = int(1 / cap + 1e-9)
@@ -145,12 +151,12 @@ def _enclose(rows: Rows, diagonal: np.ndarray, cap: float) -> tuple[np.ndarray, 
         outside = np.flatnonzero((weights < cap) & (reach > reach[weights > 0].min() + 2 * tolerance))
         if not outside.size:
             break
-        if (new := np.setdiff1d(outside, working)).size:
-            new = new[np.argsort(-reach[new], kind="stable")[: max(SAMPLE, len(working) // 2)]]
-            working = np.r_[working, new]
+        if (new := outside[~np.isin(outside, working, kind="table")]).size:
+            new = new[np.argsort(-reach[new], kind="stable")[: max(SAMPLE, len(working) // 8)]]
+            working = np.concatenate([working, new])
             blocks.append(rows(new))
             added = blocks[-1].take(working, axis=1)
-            gram = np.block([[gram, added[:, : len(gram)].T], [added]])
+            gram = np.vstack([np.hstack([gram, added[:, : len(gram)].T]), added])
     else:
         warnings.warn("The sphere holds the items, but may not be the smallest.", ConvergenceWarning, stacklevel=5)
     return weights, products
