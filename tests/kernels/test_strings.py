@@ -13,7 +13,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import seqkern as sk
-from seqkern.compute import hamming, kmers, products, threads
+from seqkern.compute import hamming, products, threads
 from seqkern.kernels.registry import KERNELS
 
 DEFINITIONS = [
@@ -81,6 +81,14 @@ def test_subsequences_of_many_strings():
     check_definition("subsequence", {"k": 2, "decay": 0.9}, strings(70), strings(40, lengths=(0, 30), seed=1))
 
 
+def test_subsequences_cross_the_strips():
+    check_definition("subsequence", {"k": 3, "decay": 0.9}, strings(2, lengths=(66, 75)), strings(2, lengths=(32, 34)))
+
+
+def test_many_columns_cross_the_panels(route):
+    check_definition("spectrum", {"k": 6}, strings(5, "acgt", (2000, 4000)), strings(2, "acgt", (3000, 4000), seed=1))
+
+
 @pytest.mark.parametrize(
     ("name", "params"),
     [("spectrum", {"k": 9}), ("gappy", {"k": 7, "g": 8, "decay": 0.5}), ("gapped-kmer", {"g": 9, "m": 1})],
@@ -100,7 +108,6 @@ def test_long_kmers_with_equal_keys_stay_apart():
 
 def test_the_dictionary_grows_and_counting_resumes():
     X = strings(3, "acgt", (40_000, 50_000))
-    assert 3 * 40_000 * 41 > kmers.LETTERS_A_CALL
     check_definition("spectrum", {"k": 40}, X, [X[0][100:9000] + X[2][:500]])
 
 

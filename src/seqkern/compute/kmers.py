@@ -6,6 +6,7 @@ letter, so two k-mers never share a column.
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -18,7 +19,6 @@ from seqkern.errors import InputError
 CHUNK = 512  # k-mers whose keys are computed together
 LETTERS_A_CALL = 2**22  # compiled code returns this often, so that Ctrl-C is seen
 SLOTS_AN_ENTRY = 4
-KEY, LAST, ORIGIN = range(3)  # an entry: the k-mer's key, where it was last counted, and where it first occurred
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -33,11 +33,21 @@ class Shapes:
     window: int
     offsets: np.ndarray
     spans: np.ndarray
-    weights: np.ndarray
+    weights: np.ndarray  # above 0
 
     @classmethod
     def mask(cls, window: int, kept: tuple[int, ...] | range) -> "Shapes":
         return cls(window, np.array([kept], np.int64), np.array([window]), np.ones(1))
+
+
+class _Dictionary(NamedTuple):
+    """The k-mers met so far, by column."""
+
+    keys: np.ndarray
+    origins: np.ndarray  # where the k-mer first occurred: its start times the number of shapes, plus its shape
+    tallies: np.ndarray  # its count in the item at hand
+    table: np.ndarray  # a hash table of columns plus 1, with linear probing
+    shift: int  # how many bits of a hash to drop
 
 
 def spectrum(job: Job, lengths: range) -> np.ndarray:
@@ -52,7 +62,8 @@ def gappy(job: Job, k: int, g: int, decay: float) -> np.ndarray:
     """Return the inner products of the counts of k-letter subsequences of windows, each weighed decay^gaps."""
     offsets = np.array([(0, *rest) for rest in combinations(range(1, g), k - 1)], np.int64)
     spans, out = offsets[:, -1] + 1, job.zeros()
-    add_products(job, count(encode(job.strings, g), Shapes(g, offsets, spans, float(decay) ** (spans - k))), out)
+    weights = np.maximum(float(decay) ** (spans - k), np.finfo(float).tiny)
+    add_products(job, count(encode(job.strings, g), Shapes(g, offsets, spans, weights)), out)
     return job.finish(out)
 
 
@@ -64,22 +75,18 @@ def count(runs: Runs, shapes: Shapes) -> Features:
     possible = min(base ** min(k, 65), 2**65)
     most = int(np.minimum(np.bincount(owners, lengths) * len(shapes.spans), float(possible)).sum())
     _check_fits(most)
-    columns, values, ends = np.empty(most, np.uint32), np.zeros(most), np.zeros(runs.items + 1, np.int64)
-    entries, keys, state = np.empty((0, 3), np.int64), np.empty(CHUNK, np.uint64), np.zeros(6, np.int64)
-    distinct = 0
+    columns, values, ends = np.empty(most + 1, np.uint32), np.empty(most), np.zeros(runs.items + 1, np.int64)
+    dictionary = _dictionary(1 << (min(most, possible, 2**14) + CHUNK).bit_length())
+    scratch, state, distinct = (np.empty(CHUNK, np.uint64), np.empty(CHUNK, np.uint8)), np.zeros(6, np.int64), 0
     while state[0] < len(starts):
-        if distinct + CHUNK > len(entries):
-            size = 2 * len(entries) or 1 << (min(most, possible, 2**14) + CHUNK).bit_length()
-            entries, old = np.empty((size, 3), np.int64), entries
-            entries[:distinct] = old[:distinct]
-            table, shift = np.zeros(SLOTS_AN_ENTRY * size, np.uint32), 65 - (SLOTS_AN_ENTRY * size).bit_length()
-            if distinct:
-                _rehash(entries, distinct, table, shift)
+        if distinct + CHUNK > len(dictionary.keys):
+            dictionary = _doubled(dictionary, distinct)
         distinct = _count(
             (runs.letters, starts, lengths, owners),
-            (shapes.window, shapes.offsets, shapes.spans, shapes.weights),
-            (table, shift, entries, keys, base, possible > 2**64),
+            (shapes.window, shapes.offsets, shapes.spans, shapes.weights, base, possible > 2**64),
+            tuple(dictionary),
             (ends, columns, values),
+            scratch,
             state,
         )
     ends = np.maximum.accumulate(ends)
@@ -94,15 +101,29 @@ def _check_fits(counts: int) -> None:
         )
 
 
+def _dictionary(size: int) -> _Dictionary:
+    table = np.zeros(SLOTS_AN_ENTRY * size, np.uint32)
+    shift = 65 - len(table).bit_length()
+    return _Dictionary(np.empty(size, np.uint64), np.empty(size, np.int64), np.zeros(size), table, shift)
+
+
+def _doubled(old: _Dictionary, distinct: int) -> _Dictionary:
+    new = _dictionary(2 * len(old.keys))
+    for target, source in zip(new[:3], old[:3], strict=True):
+        target[:distinct] = source[:distinct]
+    _rehash(new.keys[:distinct], new.table, new.shift)
+    return new
+
+
 @inline
 def _home(key: int, shift: int) -> np.uint64:
     return (np.uint64(key) * GOLDEN) >> np.uint64(shift)
 
 
 @loop
-def _rehash(entries: np.ndarray, distinct: int, table: np.ndarray, shift: int) -> None:
-    for column in range(distinct):
-        slot = _home(entries[column, KEY], shift)
+def _rehash(keys: np.ndarray, table: np.ndarray, shift: int) -> None:
+    for column in range(len(keys)):
+        slot = _home(keys[column], shift)
         while table[slot]:
             slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
         table[slot] = column + 1
@@ -118,56 +139,63 @@ def _same(letters: np.ndarray, offsets: np.ndarray, start: int, shape: int, orig
 
 
 @loop
-def _count(runs: tuple, shapes: tuple, dictionary: tuple, features: tuple, state: np.ndarray) -> int:
-    """Count on from `state` until the dictionary is full or it is time to return. Return the number of columns."""
+def _count(runs: tuple, shapes: tuple, dictionary: tuple, features: tuple, scratch: tuple, state: np.ndarray) -> int:
+    """Count on from `state` until the dictionary is full or it is time to return. Return the number of columns.
+
+    Each step has a loop of its own over a chunk, in which no k-mer has to wait for the memory reads of the last.
+    """
     letters, starts, lengths, owners = runs
-    window, offsets, spans, weights = shapes
-    table, shift, entries, keys, base, confirm = dictionary
+    window, offsets, spans, weights, base, confirm = shapes
+    keys, origins, tallies, table, shift = dictionary
     ends, columns, values = features
+    codes, new = scratch
     run, shape, done, distinct, filled, first = state[0], state[1], state[2], state[3], state[4], state[5]
     budget = LETTERS_A_CALL
-    while run < len(starts) and distinct + CHUNK <= len(entries) and budget > 0:
+    while run < len(starts) and distinct + CHUNK <= len(keys) and budget > 0:
         start, left = starts[run] + done, lengths[run] - spans[shape] + 1 - done
         size = left if left < CHUNK else CHUNK
         budget -= size * (1 + offsets.shape[1])
         for i in range(size):
-            keys[i] = 0
+            codes[i] = 0
         for digit in range(offsets.shape[1]):
             at = start + offsets[shape, digit]
             for i in range(size):
-                keys[i] = keys[i] * np.uint64(base) + letters[np.uint64(at + i)]
+                codes[i] = codes[i] * np.uint64(base) + letters[np.uint64(at + i)]
 
-        last_window, slack, weight = lengths[run] - window, window - spans[shape], weights[shape]
-        for i in range(size):
-            key = np.int64(keys[i])
-            slot = _home(key, shift)
+        for i in range(size):  # from keys to columns
+            slot = _home(codes[i], shift)
             while True:
                 if not table[slot]:
-                    entries[distinct, KEY], entries[distinct, LAST] = key, -1
-                    entries[distinct, ORIGIN] = (start + i) * len(offsets) + shape
+                    keys[distinct], origins[distinct] = codes[i], (start + i) * len(offsets) + shape
                     distinct += 1
                     table[slot] = distinct
                 column = np.uint64(table[slot] - np.uint64(1))
-                if entries[column, KEY] == key and (
-                    not confirm or _same(letters, offsets, start + i, shape, entries[column, ORIGIN])
+                if keys[column] == codes[i] and (
+                    not confirm or _same(letters, offsets, start + i, shape, origins[column])
                 ):
                     break
                 slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
-            new = entries[column, LAST] < first  # to this item. No branch: it would be mispredicted half the time
-            place = entries[column, LAST] + new * (filled - entries[column, LAST])
-            filled += new
-            entries[column, LAST], columns[np.uint64(place)] = place, column
-            here = done + i
+            codes[i] = column
+
+        last_window, slack, weight = lengths[run] - window, window - spans[shape], weights[shape]
+        for i in range(size):
+            here, column = done + i, codes[i]
             windows = (here if here < last_window else last_window) - (here - slack if here > slack else 0) + 1
-            values[np.uint64(place)] += weight * windows
+            tally = tallies[column]
+            new[i], tallies[column] = tally == 0, tally + weight * windows
+        for i in range(size):
+            columns[np.uint64(filled)] = codes[i]
+            filled += new[i]
 
         done += size
         if size == left:
             done, shape = 0, shape + 1
         if shape == len(offsets):
-            ends[owners[run] + 1] = filled
             shape, run = 0, run + 1
-            if run < len(starts) and owners[run] != owners[run - 1]:
-                first = filled
+            if run == len(starts) or owners[run] != owners[run - 1]:
+                for at in range(first, filled):
+                    column = columns[np.uint64(at)]
+                    values[np.uint64(at)], tallies[column] = tallies[column], 0
+                first = ends[owners[run - 1] + 1] = filled
     state[0], state[1], state[2], state[3], state[4], state[5] = run, shape, done, distinct, filled, first
     return distinct

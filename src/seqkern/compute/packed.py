@@ -1,6 +1,6 @@
 """Vectors of any number type and width, for the string loops. `vector` has the float64 arithmetic.
 
-An array's last axis is the vector: `row(array, i)` loads `array[i]`, whose length the caller states as a constant.
+An array's last axis is the vector: `row(array, i, width)` loads `array[i]`, whose length is the constant `width`.
 Integer arithmetic wraps around. Bounds are not checked.
 """
 
@@ -8,8 +8,11 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import extending, types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+intrinsic: Any = extending.intrinsic  # its type hints count the typing context as an argument of each call
 
 
 class _Packed(types.Type):
@@ -35,7 +38,6 @@ def _define_operator(symbol: Any, instruction: str) -> None:
 
 _define_operator(operator.add, "add")
 _define_operator(operator.sub, "sub")
-_define_operator(operator.mul, "mul")
 
 BYTES = 256
 """The size of a vector whose width is left out: eight AVX registers."""
@@ -54,7 +56,7 @@ def row(typing: Any, array: Any, index: Any, width: Any) -> Any:
     kind = _Packed(array.dtype, 8 * BYTES // array.dtype.bitwidth if width == types.none else width.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, *arguments[:2], kind), align=1)
+        return builder.load(_address(context, builder, array, arguments[0], arguments[1], kind), align=1)
 
     return kind(array, types.intp, width), emit
 
@@ -62,7 +64,7 @@ def row(typing: Any, array: Any, index: Any, width: Any) -> Any:
 @intrinsic
 def set_row(typing: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, array, *arguments[:2], value), align=1)
+        builder.store(arguments[2], _address(context, builder, array, arguments[0], arguments[1], value), align=1)
 
     return types.void(array, types.intp, value), emit
 
@@ -77,6 +79,21 @@ def filled(typing: Any, like: Any, number: Any) -> Any:
         return builder.shuffle_vector(first, first, ir.VectorType(index, like.width)(None))
 
     return like(like, number), emit
+
+
+@intrinsic
+def fused(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, in one instruction where the target has it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if not isinstance(a.dtype, types.Float):
+            return builder.add(builder.mul(*arguments[:2]), arguments[2])
+        kind, name = arguments[0].type, f"llvm.fmuladd.v{a.width}f{a.dtype.bitwidth}"
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind] * 3), name), arguments
+        )
+
+    return a(a, b, c), emit
 
 
 @intrinsic

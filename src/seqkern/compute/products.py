@@ -10,12 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqkern.compute.letters import Job, loop
-from seqkern.compute.packed import BYTES, filled, row, set_row
+from seqkern.compute.packed import BYTES, filled, fused, row, set_row
 from seqkern.compute.threads import spread, stopped
+from seqkern.compute.vector import aligned
 
-POSTING_SECONDS = 0.8e-9  # one product through the index
-VECTOR_SECONDS = 4e-9  # one vector of products
+PANEL = 1024  # columns that are laid out together, within the second cache
+POSTING_SECONDS = 1.2e-9  # one product through the index
+VECTOR_SECONDS = 3e-9  # one vector of products
 LAYOUT_SECONDS = 12e-9  # clearing one column of a block
+ENTRY_SECONDS = 5e-9  # putting one value into the index, or finding its list
 LEAST_SAVING_SECONDS = 2e-4  # the dense route must repay its own set-up
 
 
@@ -51,7 +54,7 @@ def add_products(job: Job, features: Features, out: np.ndarray, scale: float = 1
     indexed = in_rows * (share * POSTING_SECONDS * in_columns)
     saving = indexed - blocks * (share * VECTOR_SECONDS * in_rows + LAYOUT_SECONDS)
     frequent = saving > 0
-    if saving[frequent].sum() + 5e-9 * in_columns[frequent].sum() > LEAST_SAVING_SECONDS:
+    if saving[frequent].sum() > LEAST_SAVING_SECONDS:
         _add_frequent(job, features, frequent, kind, out, scale)
         indexed[frequent] = 0
 
@@ -63,7 +66,7 @@ def add_products(job: Job, features: Features, out: np.ndarray, scale: float = 1
     sizes = ends[1 : job.rows + 1] - ends[: job.rows]
     spread(
         lambda start, end, stop: _add_indexed(matrix, index, job.square, scale, out, start, end, stop),
-        sizes * (5e-9 + indexed.sum() / max(1, ends[job.rows])),
+        sizes * (ENTRY_SECONDS + indexed.sum() / max(1, ends[job.rows])),
     )
 
 
@@ -77,18 +80,22 @@ def _frequencies(features: Features, start: int, end: int) -> np.ndarray:
 def _add_frequent(
     job: Job, features: Features, frequent: np.ndarray, kind: np.dtype, out: np.ndarray, scale: float
 ) -> None:
-    places, size = np.cumsum(frequent) * frequent, len(features.columns) + 1
-    matrix = np.zeros_like(features.ends), np.empty(size, np.uint32), np.empty(size, kind)
-    _select((features.ends, features.columns, features.values), places, matrix)
-    lanes, height = BYTES // kind.itemsize, int(places.max()) + 1
+    places = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)
+    panels, lanes = int(places.max()) // PANEL + 1, BYTES // kind.itemsize
+    height = min(PANEL, int(places.max()) + 1)
+    source = features.ends, features.columns, features.values
+    ends = np.zeros((panels, len(features.ends)), np.int64)
+    _count_by_panel(source, places, ends)
+    starts = np.cumsum(ends).reshape(ends.shape) - ends
+    matrix = starts, np.empty(ends.sum(), np.uint16), np.empty(ends.sum(), kind)
+    _sort_by_panel(source, places, matrix)
 
     def task(start: int, end: int, stop: np.ndarray) -> None:
-        memory = np.empty((height + 1) * BYTES, np.uint8)
-        panel = memory[-memory.ctypes.data % 64 :][: height * BYTES].view(kind).reshape(height, lanes)
+        panel = aligned(height + 1, BYTES // 8).view(kind)
         _add_blocks(matrix, job.first_column, job.square, scale, panel, out, start, end, stop)
 
-    first_rows = np.arange(0, job.columns, lanes) * job.square
-    spread(task, VECTOR_SECONDS * (matrix[0][job.rows] - matrix[0][first_rows]) + LAYOUT_SECONDS * height)
+    sizes, first_rows = starts.sum(axis=0), np.arange(0, job.columns, lanes) * job.square
+    spread(task, VECTOR_SECONDS * (sizes[job.rows] - sizes[first_rows]) + LAYOUT_SECONDS * height * panels)
 
 
 @loop
@@ -135,16 +142,25 @@ def _add_indexed(
 
 
 @loop
-def _select(matrix: tuple, places: np.ndarray, selected: tuple) -> None:
-    """Copy the columns whose place is not 0, under that number."""
-    (ends, columns, values), (new_ends, new_columns, new_values) = matrix, selected
-    size = 0
+def _count_by_panel(matrix: tuple, places: np.ndarray, counts: np.ndarray) -> None:
+    ends, columns, _ = matrix
     for item in range(len(ends) - 1):
         for at in range(ends[item], ends[item + 1]):
             place = places[columns[np.uint64(at)]]
-            new_columns[np.uint64(size)], new_values[np.uint64(size)] = place, values[np.uint64(at)]
-            size += place > 0
-        new_ends[item + 1] = size
+            counts[np.uint32(place * (place > 0)) // PANEL, item + 1] += place >= 0
+
+
+@loop
+def _sort_by_panel(matrix: tuple, places: np.ndarray, panels: tuple) -> None:
+    """Copy the columns that have a place. Item i's part of panel p ends up at `bounds[p, i]:bounds[p, i + 1]`."""
+    (ends, columns, values), (bounds, new_columns, new_values) = matrix, panels
+    for item in range(len(ends) - 1):
+        for at in range(ends[item], ends[item + 1]):
+            place = places[columns[np.uint64(at)]]
+            if place >= 0:
+                to = bounds[place // PANEL, item + 1]
+                new_columns[np.uint64(to)], new_values[np.uint64(to)] = place % PANEL, values[np.uint64(at)]
+                bounds[place // PANEL, item + 1] = to + 1
 
 
 @loop
@@ -159,23 +175,26 @@ def _add_blocks(
     end: int,
     stop: np.ndarray,
 ) -> None:
-    """`panel[c]` holds column c of a block of items. Row 0 is free, and receives the sums."""
-    ends, columns, values = matrix
-    lanes, zero = panel.shape[1], filled(row(panel, 0, None), 0)
+    """`panel[c]` holds column c of a block of items. Its last row receives the sums."""
+    bounds, columns, values = matrix
+    lanes, zero, sums = panel.shape[1], filled(row(panel, 0, None), 0), len(panel) - 1
     for block in range(start, end):
         left = block * lanes
         size = lanes if left + lanes < out.shape[1] else out.shape[1] - left
-        for column in range(len(panel)):
-            set_row(panel, column, zero)
-        for lane in range(size):
-            for at in range(ends[first + left + lane], ends[first + left + lane + 1]):
-                panel[columns[np.uint64(at)], lane] = values[np.uint64(at)]
-        for item in range(left if square else 0, len(out)):
-            total = zero
-            for at in range(ends[item], ends[item + 1]):
-                total = total + filled(zero, values[np.uint64(at)]) * row(panel, columns[np.uint64(at)], None)
-            set_row(panel, 0, total)
+        for part in range(len(bounds)):
+            for column in range(sums):
+                set_row(panel, column, zero)
             for lane in range(size):
-                out[item, np.uint64(left + lane)] += scale * panel[0, lane]
+                for at in range(bounds[part, first + left + lane], bounds[part, first + left + lane + 1]):
+                    panel[columns[np.uint64(at)], lane] = values[np.uint64(at)]
+            for item in range(left if square else 0, len(out)):
+                if bounds[part, item] == bounds[part, item + 1]:
+                    continue
+                total = zero
+                for at in range(bounds[part, item], bounds[part, item + 1]):
+                    total = fused(filled(zero, values[np.uint64(at)]), row(panel, columns[np.uint64(at)], None), total)
+                set_row(panel, sums, total)
+                for lane in range(size):
+                    out[item, np.uint64(left + lane)] += scale * panel[sums, lane]
             if stopped(stop):
                 return

@@ -20,7 +20,7 @@ NO_WINDOW = 255
 
 def cell_seconds(farthest: int, alphabet: int) -> float:
     """Estimate the time of one pair of windows."""
-    return 1e-11 * (farthest + (4 if alphabet + FIRST_LETTER <= 256 else 16))
+    return 5e-12 * (farthest + (8 if alphabet + FIRST_LETTER <= 256 else 16))
 
 
 def add_comparisons(job: Job, runs: Runs, length: int, weights: np.ndarray, out: np.ndarray) -> None:
@@ -31,7 +31,7 @@ def add_comparisons(job: Job, runs: Runs, length: int, weights: np.ndarray, out:
     if first == len(starts):
         return
     blocks, height = -(-(len(starts) - first) // LANES), length + int(sizes[first:].max())
-    letters = (runs.letters + FIRST_LETTER).astype(np.uint8 if runs.alphabet + FIRST_LETTER <= 256 else np.uint32)
+    letters = (runs.letters + FIRST_LETTER).astype(np.min_scalar_type(runs.alphabet + FIRST_LETTER - 1))
     packs = _zeros(blocks * height, letters.dtype)
     _pack(letters, starts[first:], sizes[first:], length, height, packs)
 

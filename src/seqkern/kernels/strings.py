@@ -66,6 +66,8 @@ class StringKernel(Kernel):
         check_choice("normalize", self.normalize, (True, False))
 
     def raw(self, X: list[str], Y: list[str] | None) -> np.ndarray:
+        if Y is not None and 2 * len(Y) < len(X):  # the vector lanes run along the second set
+            return np.ascontiguousarray(self._products(Job.between(Y, X)).T)
         return self._products(Job.between(X, Y))
 
     def raw_diag(self, X: list[str]) -> np.ndarray:
