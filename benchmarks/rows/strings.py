@@ -67,7 +67,7 @@ def _scikit_learn(X: list[str], dense: type | None, **options: object) -> np.nda
 
 
 def _counting_race(title: str, kernel: sk.Kernel, X: list[str], target: float | None, **options: object) -> Race:
-    products = {"dense": np.float64, "sparse": None}
+    products = {"dense": np.float32, "sparse": None}  # float32 is the faster, and exact on these texts
     for dense in products.values():
         assert_array_equal(_scikit_learn(X[:40], dense, **options), kernel(X[:40]))
     rivals = [

@@ -1,14 +1,15 @@
 """The bag of words."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Any
 
 import numpy as np
 import scipy
 
-from seqkern.compute.letters import Job
+from seqkern.compute import kmers
+from seqkern.compute.letters import Job, Runs
 from seqkern.compute.products import Features, add_products
 from seqkern.kernels.strings import StringKernel, counting_seconds
 from seqkern.parameters import check_choice
@@ -56,16 +57,18 @@ class BagOfWords(StringKernel):
 
     def _bags(self, X: list[str]) -> tuple[Features, list[str]]:
         numbers: dict[str, int] = defaultdict(count().__next__)
-        columns, counts = [], []
-        for x in X:
-            bag = Counter(x.split())
-            columns.append(np.fromiter(map(numbers.__getitem__, bag), np.uint32, len(bag)))
-            counts.append(np.fromiter(bag.values(), np.float64, len(bag)))
-        ends, indices, values = np.cumsum([0, *map(len, columns)]), np.concatenate(columns), np.concatenate(counts)
+        texts = [np.fromiter(map(numbers.__getitem__, x.split()), np.uint32) for x in X]
+        lengths = np.array([len(text) for text in texts])
+        # Words are the letters here. Both are numbered as they first occur, so a word's column is its number.
+        runs = Runs(
+            np.concatenate(texts), len(numbers), np.cumsum(lengths) - lengths, lengths, np.arange(len(X)), len(X)
+        )
+        bags = kmers.count(runs, kmers.Shapes.mask(1, (0,)))
         if self.tfidf:
             seen = dict(zip(self.words_, self.frequencies_, strict=True))
-            values *= (1 + np.log((1 + self.texts_) / np.array([1 + seen.get(word, 0) for word in numbers])))[indices]
-        return Features(ends, indices, values, len(numbers), whole=not self.tfidf), list(numbers)
+            idf = 1 + np.log((1 + self.texts_) / np.array([1 + seen.get(word, 0) for word in numbers]))
+            bags = replace(bags, values=bags.values * idf[bags.columns], whole=False)
+        return bags, list(numbers)
 
     def _products(self, job: Job) -> np.ndarray:
         out = job.zeros()
