@@ -4,6 +4,8 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
+from seqkern.report.console import Console
+
 min_version("9.10")
 
 
@@ -13,6 +15,11 @@ if Path("config.yaml").exists():
 
 
 HOME = Path(workflow.current_basedir)
+CONSOLE = Console.attach(workflow)
+
+
+onsuccess:
+    CONSOLE.succeed()
 
 
 include: "workflow/rules/common.smk"
@@ -21,17 +28,19 @@ include: "workflow/rules/common.smk"
 rule all:
     default_target: True
     input:
-        lambda _: results_of(CONFIG.run),
+        lambda _: with_pages(CONFIG.run),
 
 
 rule paper:
     input:
-        lambda _: results_of(PAPER),
+        lambda _: with_pages(PAPER),
 
 
 include: "workflow/rules/data.smk"
 include: "workflow/rules/gram.smk"
 include: "workflow/rules/classify.smk"
+include: "workflow/rules/explore.smk"
 include: "workflow/rules/parallel.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/reference.smk"

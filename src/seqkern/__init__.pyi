@@ -28,6 +28,9 @@ from .methods.clustering import KernelKMeans as KernelKMeans
 from .methods.clustering import SpectralClustering as SpectralClustering
 from .methods.fda import KernelFDA as KernelFDA
 from .methods.hmm import HMMClassifier as HMMClassifier
+from .methods.model import Model as Model
+from .methods.model_file import load as load
+from .methods.model_file import save as save
 from .methods.pca import KernelPCA as KernelPCA
 from .methods.ridge import KernelRidge as KernelRidge
 from .methods.sphere import EnclosingSphere as EnclosingSphere

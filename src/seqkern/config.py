@@ -24,8 +24,12 @@ class Task:
     keys: tuple[str, ...]
 
 
+READING = ("test", "kind", "columns", "sample_rate", "language")
+"""The keys that say how to read a user's own data."""
+
 TASKS = {
-    "classify": Task("classify", ("methods", "learners", "folds", "inner_folds", "published")),
+    "classify": Task("classify", (*READING, "methods", "learners", "folds", "inner_folds", "published")),
+    "explore": Task("explore", (*READING, "clusters")),
     "parallel-text": Task("parallel", ("languages", "published")),
 }
 
@@ -39,6 +43,11 @@ class Study:
     seed: int
     corpus: str | None = None
     data: str | None = None
+    test: str | None = None
+    kind: str | None = None
+    columns: dict[str, str] | None = None
+    sample_rate: int | None = None
+    language: str | None = None
     languages: list[str] | None = None
     features: list[str] | None = None
     methods: list[str] | None = None
@@ -46,6 +55,7 @@ class Study:
     learners: dict[str, dict[str, Any]] = field(default_factory=dict)
     folds: int = 5
     inner_folds: int = 5
+    clusters: int | None = None
     shards: int | None = None
     published: list[dict[str, Any]] = field(default_factory=list)
 
@@ -108,6 +118,8 @@ def _study(name: str, entry: dict[str, Any]) -> Study:
         raise InputError(f"studies.{name} has the key {key!r}, which the task {entry['task']} doesn't use. Remove it.")
     if "corpus" in entry:
         check_known("corpus", entry["corpus"], CORPORA)
+        for key in set(READING) & set(entry):
+            raise InputError(f"studies.{name} reads the corpus {entry['corpus']}, which takes no {key!r}. Remove it.")
     if entry.get("data") and "corpus" in entry and not CORPORA[entry["corpus"]].licensed:
         raise InputError(f"studies.{name} reads the corpus {entry['corpus']}. Give your own data another study name.")
     return Study(name, **entry)

@@ -21,11 +21,14 @@ def source_digest(*parts: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def data_digest(data: str) -> str:
-    """Return a digest of the names, sizes and times of the files that `data` names."""
+def data_digest(data: str, columns: dict[str, str] | None, listing: bool) -> str:
+    """Return a digest of the names, sizes and times of the files that `data` names, or with `listing`, lists."""
+    from seqkern.data.readers.dispatch import data_files  # the shipped studies start sooner without the readers
+
     root = Path(data).expanduser()
     if not root.exists():
         raise InputError(f"There is no file or folder {data}. Paths in the config start at the working folder.")
-    files = [path for path in sorted(root.rglob("*")) if path.is_file()] if root.is_dir() else [root]
+    files = data_files(root, columns) if listing else [root, *sorted(root.rglob("*"))]
+    files = [path for path in files if path.is_file()]
     states = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     return hashlib.sha256(repr(states).encode()).hexdigest()[:16]

@@ -10,7 +10,7 @@ from seqkern.features.text import has_stemmer, stems
         ("L\N{RIGHT SINGLE QUOTATION MARK}eau des sous-sols", "French", "l eau de sous sol"),
         ("Die Kan\N{SOFT HYPHEN}tone\r\n  (Art. 3)", "de-CH", "die kanton art 3"),
         ("Ils chantuns e\N{COMBINING GRAVE ACCENT}n suverans.", "rm", "ils chantuns èn suverans"),
-        ("हिन्दी, ภาษาที่ 中文。", "unknown", "हिन्दी ภาษาที่ 中文"),
+        ("हिन्दी, ภาษาที่ 中文。", "unknown", "हिन्दी ภาษาที่ 中 文"),
         ("İL KIZ", "tr", "il k\N{LATIN SMALL LETTER DOTLESS I}z"),
         ("… _ ❤\N{VARIATION SELECTOR-16}", "en", ""),
         ("", "it", ""),

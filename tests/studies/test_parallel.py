@@ -13,7 +13,7 @@ KERNELS = {"words": sk.BagOfWords(), "2-mers": sk.Spectrum(2), "4-mers": sk.Spec
 
 def prepared(dataset):
     texts = list(map(stems, dataset.items, dataset.table["language"]))
-    return Parallel(dataset.table, {name: kernel(texts) for name, kernel in KERNELS.items()}), texts
+    return Parallel(dataset.table, texts, {name: kernel(texts) for name, kernel in KERNELS.items()}), texts
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,9 @@ def test_flipping_training_labels_raises_the_error(charter):
 def test_held_out_articles_are_not_found_when_the_pairing_is_random(charter):
     corpus, _ = charter
     order = np.r_[np.arange(corpus.count), corpus.count + np.random.default_rng(0).permutation(corpus.count)]
-    shuffled = Parallel(corpus.table, {name: gram[np.ix_(order, order)] for name, gram in corpus.grams.items()})
+    shuffled = Parallel(
+        corpus.table, corpus.texts, {name: gram[np.ix_(order, order)] for name, gram in corpus.grams.items()}
+    )
     assert correlation.held_out(shuffled, seed=0)[1]["first_pct"].mean() < 25
     assert correlation.held_out(corpus, seed=0)[1]["first_pct"].mean() > 40
 
@@ -47,7 +49,7 @@ def test_word_weights_are_the_primal_form_of_the_components(charter, monkeypatch
     corpus, texts = charter
     monkeypatch.setattr(correlation, "SHOWN_WORDS", 10**6)
     cca, _ = correlation.fit_cca(corpus.views("words"), seed=0)
-    listed = correlation.heaviest_words(corpus, cca, texts).query("component == 1 and language == 'en'")
+    listed = correlation.heaviest_words(corpus, cca).query("component == 1 and language == 'en'")
     features, words = sk.BagOfWords().features(texts[: corpus.count])
     primal = features @ listed.set_index("word")["weight"][words].to_numpy()
     assert np.corrcoef(primal, correlation.projection(corpus, cca)["x"][: corpus.count])[0, 1] > 0.999
@@ -56,8 +58,16 @@ def test_word_weights_are_the_primal_form_of_the_components(charter, monkeypatch
 def test_a_foreign_text_is_the_most_unusual(charter):
     corpus, texts = charter
     texts = [*texts[:7], "zzyzx qwxq 9999 jjjj", *texts[8:]]
-    unusual = structure.unusual(Parallel(corpus.table, {"4-mers": sk.Spectrum(4)(texts)}))
+    unusual = structure.unusual(Parallel(corpus.table, texts, {"4-mers": sk.Spectrum(4)(texts)}))
     assert unusual["id"].iloc[0] == corpus.table["id"][7]
+
+
+def test_repeated_articles_are_left_out_in_every_language(charter):
+    corpus, texts = charter
+    texts = [*texts[:-1], texts[-2]]
+    distinct = Parallel(corpus.table, texts, corpus.grams).distinct()
+    assert distinct.count == corpus.count - 1
+    np.testing.assert_array_equal(distinct.view("words", "de"), corpus.view("words", "de")[:-1, :-1])
 
 
 def test_the_swiss_constitution(shared_data, tmp_path):

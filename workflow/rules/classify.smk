@@ -93,3 +93,40 @@ rule illustrate:
         code=STUDY_CODE,
     script:
         "../scripts/illustrate.py"
+
+
+checkpoint choose_model:
+    input:
+        all_sweep_files,
+    output:
+        "results/{study}/selection/model.json",
+    log:
+        "results/{study}/logs/choose_model.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=STUDY_CODE,
+    script:
+        "../scripts/choose_model.py"
+
+
+rule fit_model:
+    input:
+        unpack(chosen_run),
+        choice="results/{study}/selection/model.json",
+        table="results/{study}/data/items.tsv",
+        about="results/{study}/data/about.json",
+        splits="results/{study}/data/splits.json",
+    output:
+        model="results/{study}/model.npz",
+        table="results/{study}/model.tsv",
+    log:
+        "results/{study}/logs/fit_model.log",
+    conda:
+        ENVIRONMENT
+    params:
+        methods=lambda wildcards: {method.name: asdict(method) for method in plan_of(wildcards.study).methods},
+        split=lambda wildcards: plan_of(wildcards.study).final_split,
+        code=STUDY_CODE,
+    script:
+        "../scripts/fit_model.py"

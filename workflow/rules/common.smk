@@ -7,11 +7,12 @@ import sys
 from contextlib import contextmanager
 from dataclasses import asdict
 
-from seqkern.config import load_config
+from seqkern.config import READING, load_config
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.errors import InputError
 from seqkern.plots.catalogue import PLOTS
 from seqkern.provenance import data_digest, source_digest
+from seqkern.records import read_json
 from seqkern.studies.plan import Plan
 
 
@@ -67,8 +68,13 @@ def setting(name):
 
 @stop_on_input_error()
 def data_state(wildcards):
-    data = study_of(wildcards).data
-    return data and data_digest(data)
+    study = study_of(wildcards)
+    listing = study.corpus is None and study.task != "parallel-text"
+    return [data_digest(path, study.columns, listing) for path in (study.data, study.test) if path]
+
+
+def reading_options(wildcards):
+    return {name: getattr(study_of(wildcards), name) for name in (*READING, "languages", "seed")}
 
 
 @functools.cache
@@ -97,7 +103,8 @@ def summaries_of(study):
 
 def results_of(studies):
     tables = [f"results/{study}/{name}.tsv" for study in studies for name in plan_of(study).item_tables]
-    return tables + [path for study in studies for path in summaries_of(study)]
+    files = [f"results/{study}/{name}" for study in studies for name in plan_of(study).files]
+    return tables + files + [path for study in studies for path in summaries_of(study)]
 
 
 def downloaded_files(wildcards):
@@ -151,8 +158,19 @@ def test_files(wildcards):
     return [f"{folder}/{split}.test.tsv" for folder in run_folders(wildcards) for split in splits]
 
 
-def planned_features(wildcards):
-    return f"results/{wildcards.study}/features/{plan_of(wildcards.study).features[0]}.items"
+def all_sweep_files(wildcards):
+    splits = plan_of(wildcards.study).splits
+    return [f"{folder}/{split}.sweep.tsv" for folder in run_folders(wildcards) for split in splits]
+
+
+def chosen_run(wildcards):
+    """The files from which the saved model is fitted."""
+    choice = read_json(checkpoints.choose_model.get(study=wildcards.study).output[0])
+    split = plan_of(wildcards.study).final_split
+    return {
+        "source": learner_source(wildcards.study, choice["features"], choice["method"], split),
+        "features": f"results/{wildcards.study}/features/{choice['features']}.items",
+    }
 
 
 def all_features(wildcards):
@@ -160,11 +178,12 @@ def all_features(wildcards):
 
 
 def whole_corpus(wildcards):
-    """The table of items, and every planned matrix over all of them."""
+    """The table of items, their features, and every planned matrix over all of them."""
     matrices = plan_of(wildcards.study).matrices
     folders = [GRAM.format(**wildcards, features=m.features, kernel=m.kernel, split="all") for m in matrices]
     return {
         "table": f"results/{wildcards.study}/data/items.tsv",
+        "features": all_features(wildcards)[0],
         "matrices": [f"{folder}/raw.npy" for folder in folders],
         "kernels": [f"{folder}/kernels.json" for folder in folders],
     }

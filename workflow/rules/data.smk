@@ -29,10 +29,9 @@ rule read_data:
     params:
         task=setting("task"),
         corpus=setting("corpus"),
-        languages=setting("languages"),
         data=setting("data"),
+        options=reading_options,
         state=data_state,
-        seed=setting("seed"),
         code=source_digest("data"),
     script:
         "../scripts/read_data.py"

@@ -29,7 +29,6 @@ rule correlate_languages:
     """Multi-way CCA on words, and on held-out articles."""
     input:
         unpack(whole_corpus),
-        features=planned_features,
     output:
         regularisation="results/{study}/cca_regularisation.tsv",
         projection="results/{study}/cca_projection.tsv",

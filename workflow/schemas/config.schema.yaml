@@ -51,6 +51,25 @@ $defs:
       data:
         description: The path of your data.
         type: [string, "null"]
+      test:
+        description: The path of the test part, if it lies apart.
+        type: string
+      kind:
+        description: What the items are, where the files leave that open.
+        enum: [audio, series, text, biosequence]
+      columns:
+        description: Your names for our columns.
+        type: object
+        additionalProperties: {type: string}
+      sample_rate:
+        description: The rate in Hz at which recordings are analysed.
+        type: integer
+      language:
+        description: The language of a text, for stemming.
+        type: string
+      clusters:
+        type: integer
+        minimum: 2
       seed:
         $ref: "#/$defs/seed"
       languages:

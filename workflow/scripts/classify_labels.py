@@ -4,5 +4,5 @@ from seqkern.studies.parallel.classification import label_errors
 from seqkern.studies.parallel.corpus import Parallel
 
 with job(snakemake):
-    corpus = Parallel.open(snakemake.input.table, snakemake.input.matrices, snakemake.input.kernels)
+    corpus = Parallel.open(snakemake.input).distinct()
     write_table(snakemake.output[0], label_errors(corpus, snakemake.params.seed))

@@ -4,7 +4,7 @@ from seqkern.studies.parallel.classification import beside_published, label_nois
 from seqkern.studies.parallel.corpus import Parallel
 
 with job(snakemake):
-    corpus = Parallel.open(snakemake.input.table, snakemake.input.matrices, snakemake.input.kernels)
+    corpus = Parallel.open(snakemake.input).distinct()
     errors = language_errors(corpus, snakemake.params.seed)
     write_table(snakemake.output.errors, errors)
     write_table(snakemake.output.beside, beside_published(errors, read_table(snakemake.input.published)))

@@ -6,7 +6,5 @@ from seqkern.data.sources import load_dataset, save_dataset
 with job(snakemake):
     params, output = snakemake.params, snakemake.output
     folder = Path(snakemake.input[0]).parent if snakemake.input else Path(output.table).with_name("generated")
-    dataset = load_dataset(
-        folder, params.task, params.corpus, params.data, seed=params.seed, languages=params.languages
-    )
+    dataset = load_dataset(folder, params.task, params.corpus, params.data, **params.options)
     save_dataset(dataset, output.raw, output.table, output.about)

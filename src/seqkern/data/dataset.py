@@ -25,6 +25,7 @@ class About:
     credit: str = ""
     synthetic: bool = False
     sample_rate: int | None = None
+    language: str = ""
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

@@ -1,8 +1,10 @@
 """The tables that a study writes: tab-separated, and safe to open in a spreadsheet."""
 
+import os
 import re
 from collections.abc import Collection
-from typing import Any
+from contextlib import nullcontext
+from typing import Any, TextIO
 
 import pandas as pd
 
@@ -11,18 +13,31 @@ from seqkern.atomic import PathLike, atomic
 # A spreadsheet would run such a cell as a formula. A signed number is not one.
 FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
 TEXT_COLUMNS = frozenset(
-    {"id", "label", "predicted", "group", "split", "fold", "method", "features", "language", "target", "word"}
+    {
+        "id",
+        "label",
+        "predicted",
+        "group",
+        "split",
+        "fold",
+        "method",
+        "features",
+        "language",
+        "target",
+        "word",
+        "central_item",
+    }
 )
 
 
-def write_table(path: PathLike, table: pd.DataFrame, **constants: str) -> None:
-    """Write a table, after a column for each of `constants`.
+def write_table(path: PathLike | TextIO, table: pd.DataFrame, *, header: bool = True, **constants: str) -> None:
+    """Write a table to a path or a stream, after a column for each of `constants`.
 
     Text that looks like a formula gets an apostrophe in front, which `read_table` removes.
     """
     guarded = table.assign(**constants)[[*constants, *table.columns]].rename(columns=_guard).map(_guard)
-    with atomic(path) as scratch:
-        guarded.to_csv(scratch, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
+    with atomic(path) if isinstance(path, str | os.PathLike) else nullcontext(path) as target:
+        guarded.to_csv(target, sep="\t", header=header, index=False, float_format="%.6g", lineterminator="\n")
 
 
 def read_table(path: PathLike, text: Collection[str] = ()) -> pd.DataFrame:

@@ -1,13 +1,15 @@
 """Where a study's data come from, and the files that hold them once read."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from seqkern.atomic import PathLike
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.data.dataset import Dataset
+from seqkern.data.languages import language_code
 from seqkern.data.parallel import read_parallel
+from seqkern.data.readers.dispatch import read_data
 from seqkern.data.results import write_table
 from seqkern.data.store import write_items
 from seqkern.errors import InputError
@@ -17,7 +19,12 @@ from seqkern.records import write_json
 def load_dataset(folder: Path, task: str, corpus: str | None, data: str | None, **options: Any) -> Dataset:
     """Read a study's `corpus`, or else its `data`. `folder` holds a corpus's download, or takes what it generates."""
     if corpus is None:
-        return read_parallel(Path(data or "").expanduser(), options["languages"])
+        path = Path(data or "").expanduser()
+        if task == "parallel-text":
+            return read_parallel(path, options["languages"])
+        test = options["test"] and Path(options["test"]).expanduser()
+        dataset = read_data(path, test=test, **{name: options[name] for name in ("kind", "columns", "sample_rate")})
+        return replace(dataset, about=replace(dataset.about, language=language_code(options["language"] or "")))
     known = CORPORA[corpus]
     if known.licensed:
         if not data:

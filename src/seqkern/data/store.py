@@ -37,7 +37,6 @@ class ItemStore:
             self._empty: np.ndarray = np.load(file)
             self.sizes: np.ndarray = np.load(file)
         self.dims = int(np.prod(self._empty.shape[1:]))
-        self.holds_text = self._empty.dtype == LETTER
         self._offsets = [0, *itertools.accumulate(self.sizes.tolist())]
 
     def __len__(self) -> int:
@@ -56,7 +55,7 @@ class ItemStore:
             for index in indices:
                 file.seek(self._offsets[index] * frame)
                 data = bytearray(file.read(int(self.sizes[index]) * frame))
-                if self.holds_text:
+                if empty.dtype == LETTER:
                     yield data.decode("utf-32-le")
                 else:
                     yield np.frombuffer(data, empty.dtype).reshape(-1, *empty.shape[1:])

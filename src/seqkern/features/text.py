@@ -13,7 +13,8 @@ TURKISH_CAPITALS = str.maketrans("Iİ", "ıi")  # noqa: RUF001
 def stems(text: str, language: str) -> str:
     """Return the Snowball stems of the words, joined by single spaces. Without a stemmer, the words.
 
-    A word is a run of letters, combining marks and digits, so apostrophes and hyphens end one.
+    A word is a run of letters, combining marks and digits, so apostrophes and hyphens end one. Chinese and Japanese
+    are written without spaces, so each of their characters is a word.
     """
     code, text = language_code(language), unicodedata.normalize("NFC", text)
     if code == "tr":
@@ -34,6 +35,8 @@ def _replacement(character: str) -> str:
     category = unicodedata.category(character)
     if (category == "Cf" and character != "\N{ZERO WIDTH SPACE}") or "\ufe00" <= character <= "\ufe0f":
         return ""  # soft hyphens, joiners and variation selectors
+    if unicodedata.name(character, "").startswith(("CJK UNIFIED", "HIRAGANA LETTER", "KATAKANA LETTER")):
+        return f" {character} "
     return character if category[0] in "LMN" else " "
 
 

@@ -1,14 +1,11 @@
 """The classical kernels, on vectors or on series of one length, read as vectors."""
 
-import hashlib
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
-from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 
-from seqkern.compute.jit import jit
+from seqkern.compute.distances import squared_distances
 from seqkern.errors import InputError
 from seqkern.kernels.alignment import median_distance
 from seqkern.kernels.base import Kernel
@@ -90,7 +87,7 @@ class Gaussian(VectorKernel):
         self.sigma_ = self.sigma or self.width * median_distance(X, np.random.default_rng(self.random_state))
 
     def raw(self, X: np.ndarray, Y: np.ndarray | None) -> np.ndarray:
-        return _squared_distances(X, X if Y is None else Y)
+        return squared_distances(X, X if Y is None else Y)
 
     def raw_diag(self, X: np.ndarray) -> np.ndarray:
         return np.zeros(len(X))
@@ -98,30 +95,3 @@ class Gaussian(VectorKernel):
     def condition(self, raw: np.ndarray, xx: np.ndarray, yy: np.ndarray) -> np.ndarray:
         exponents = np.asarray(raw * (-0.5 / (self.sigma or self.sigma_) ** 2))
         return np.exp(exponents, out=exponents)
-
-
-# The cache notices edits under compute/ only, so this file's digest goes into the entry's name.
-@partial(jit, variant="_" + hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:16])
-def _squared_distances(X: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """Sum direct differences, which don't cancel. One pair a lane keeps the order of each sum, and so symmetry."""
-    dims, lanes = X.shape[1], 128
-    squares, columns = np.empty((len(X), len(Y))), np.zeros((dims + -dims % 4, lanes))
-    point, sums = np.zeros(len(columns)), np.empty(lanes)
-    for start in range(0, len(Y), lanes):
-        count = min(lanes, len(Y) - start)
-        for j in range(count):
-            for d in range(dims):
-                columns[d, j] = Y[start + j, d]
-        for i in range(len(X)):
-            for d in range(dims):
-                point[d] = X[i, d]
-            sums[:] = 0
-            for d in range(0, dims, 4):
-                p, q, r, s = point[d], point[d + 1], point[d + 2], point[d + 3]
-                P, Q, R, S = columns[d], columns[d + 1], columns[d + 2], columns[d + 3]
-                for j in range(count):
-                    sums[j] += ((P[j] - p) ** 2 + (Q[j] - q) ** 2) + ((R[j] - r) ** 2 + (S[j] - s) ** 2)
-            row = squares[i, start:]
-            for j in range(count):
-                row[j] = sums[j]
-    return squares

@@ -1,7 +1,7 @@
 """What the estimators that read a kernel matrix share."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
@@ -12,6 +12,7 @@ from seqkern.errors import InputError
 from seqkern.gram.geometry import Centred, check_symmetric
 from seqkern.kernels.base import Items, Kernel
 from seqkern.kernels.vectors import VectorKernel
+from seqkern.progress import Progress
 
 CHUNK_VALUES = 2**22
 """How many kernel values prediction holds at once."""
@@ -68,8 +69,18 @@ class KernelMethod(BaseEstimator):
         """Remember the training items that predictions need."""
         self.support_ = support
         if not self._precomputed:
-            self.support_items_ = self._select(items, support)
-            self.support_diagonal_ = self.kernel_.diagonal_for_conditioning(self.support_items_)
+            self._keep_items(self._select(items, support))
+
+    def attach(self, kernel: Kernel, support_items: Any) -> Self:
+        """Turn an estimator that was fitted on a fitted kernel's matrix into one that predicts from items."""
+        self.kernel, self.kernel_ = clone(kernel), kernel
+        del self.n_features_in_
+        self._keep_items(kernel.check(support_items))
+        return self
+
+    def _keep_items(self, items: Items) -> None:
+        self.support_items_ = items
+        self.support_diagonal_ = self.kernel_.diagonal_for_conditioning(items)
 
     def _select(self, items: Items, indices: np.ndarray) -> Items:
         if isinstance(items, np.ndarray):
@@ -81,8 +92,12 @@ class KernelMethod(BaseEstimator):
         check_is_fitted(self, "support_")
         items = self._check_items(X, reset=False)
         rows = max(1, CHUNK_VALUES // len(self.support_))
-        chunks = (items[start : start + rows] for start in range(0, len(items), rows))
-        return np.concatenate([function(self._against_support(chunk)) for chunk in chunks])
+        parts = []
+        with Progress(len(items)) as progress:
+            for chunk in (items[start : start + rows] for start in range(0, len(items), rows)):
+                progress.begin(len(chunk))
+                parts.append(function(self._against_support(chunk)))
+        return np.concatenate(parts)
 
     def _against_support(self, items: Items) -> np.ndarray:
         if self._precomputed:

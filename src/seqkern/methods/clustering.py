@@ -8,10 +8,10 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_random_state
 
+from seqkern.compute.optimisers import hartigan
 from seqkern.errors import InputError
 from seqkern.kernels.base import Kernel
 from seqkern.methods.base import KernelMethod
-from seqkern.methods.loops import hartigan
 from seqkern.methods.solvers import leading_eigen
 from seqkern.parameters import check_integer
 

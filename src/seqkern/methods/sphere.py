@@ -8,11 +8,11 @@ import numpy as np
 from sklearn.base import OutlierMixin
 from sklearn.exceptions import ConvergenceWarning
 
+from seqkern.compute.optimisers import shift_weights
 from seqkern.errors import InputError
 from seqkern.gram.geometry import Centred, check_diagonal, is_definite, positive_part
 from seqkern.kernels.base import Items, Kernel
 from seqkern.methods.base import KernelMethod
-from seqkern.methods.loops import shift_weights
 from seqkern.parameters import check_number
 
 TOLERANCE = 1e-7

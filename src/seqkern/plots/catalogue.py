@@ -1,4 +1,4 @@
-"""Every figure by name: the function that draws it, and the study's files that it is drawn from."""
+"""Every figure by name: the function that draws it, the study's files that it is drawn from, and its caption."""
 
 import pkgutil
 from collections.abc import Sequence
@@ -13,25 +13,118 @@ class Plot:
 
     function: str
     sources: tuple[str, ...]
+    caption: str
 
 
 PLOTS = {
-    "comparison": Plot("classification:comparison", ("errors.tsv", "published.tsv")),
-    "width": Plot("classification:width", ("widths.tsv", "errors.tsv")),
-    "confusion": Plot("classification:confusion", ("predictions.tsv",)),
-    "alignment": Plot("alignment:alignment", ("arrays/alignment.npz",)),
-    "conditioning": Plot("alignment:conditioning", ("arrays/conditioning.npz",)),
-    "matrices": Plot("matrices:matrices", ("arrays/matrices.npz",)),
-    "pca-languages": Plot("planes:pca_languages", ("pca_languages.tsv",)),
-    "pca-labels": Plot("planes:pca_labels", ("pca_labels.tsv",)),
-    "cca-labels": Plot("planes:cca_labels", ("cca_projection.tsv",)),
-    "sphere": Plot("planes:sphere", ("arrays/spheres.npz",)),
-    "language-errors": Plot("parallel:language_errors", ("errors.tsv", "published.tsv")),
-    "label-noise": Plot("parallel:label_noise", ("label_noise.tsv",)),
-    "label-errors": Plot("parallel:label_errors", ("label_errors.tsv",)),
-    "clusters": Plot("parallel:clusters", ("clusters.tsv",)),
-    "cca-regularisation": Plot("parallel:cca_regularisation", ("cca_regularisation.tsv",)),
-    "cca-held-out": Plot("parallel:cca_held_out", ("cca_correlations.tsv", "translations.tsv")),
+    "comparison": Plot(
+        "classification:comparison",
+        ("errors.tsv", "published.tsv"),
+        "Each method's test error, with its 95% interval. Hatched bars, if there are any, are published figures and "
+        "were not measured here.",
+    ),
+    "width": Plot(
+        "classification:width",
+        ("widths.tsv", "errors.tsv"),
+        "Error against the kernel's width, on the inner folds (dotted) and on the test part (solid). Only the inner "
+        "folds choose the width.",
+    ),
+    "confusion": Plot(
+        "classification:confusion",
+        ("predictions.tsv",),
+        "Test items by true and predicted class. Cells hold counts, and are shaded by their share of the true class.",
+    ),
+    "alignment": Plot(
+        "alignment:alignment",
+        ("arrays/alignment.npz",),
+        "Two items of one class, aligned. The line is the best path, which DTW takes. The shading shows how the "
+        "global alignment kernel spreads its weight over all paths.",
+    ),
+    "conditioning": Plot(
+        "alignment:conditioning",
+        ("arrays/conditioning.npz",),
+        "The global alignment kernel on the training items, sorted by class, before and after conditioning. Blocks "
+        "along the diagonal are classes whose items resemble each other.",
+    ),
+    "matrix": Plot(
+        "matrices:matrices",
+        ("arrays/matrix.npz",),
+        "The kernel's similarity between items, with the diagonal left out. Blocks are sets of items that resemble "
+        "each other.",
+    ),
+    "pca": Plot(
+        "explore:pca",
+        ("items.tsv",),
+        "The items on the first two kernel principal components, by cluster, and by label if there are labels. "
+        "Labels play no part in the projection.",
+    ),
+    "outliers": Plot(
+        "explore:outliers",
+        ("items.tsv",),
+        "Each item's distance from the centre of a sphere that holds most of them in the kernel's feature space. "
+        "Items beyond one radius lie outside it.",
+    ),
+    "matrices": Plot(
+        "matrices:matrices",
+        ("arrays/matrices.npz",),
+        "Each kernel's similarity between the articles, sorted by language, with the diagonal left out.",
+    ),
+    "pca-languages": Plot(
+        "planes:pca_languages",
+        ("pca_languages.tsv",),
+        "The articles of all languages on the first two kernel principal components, by language.",
+    ),
+    "pca-labels": Plot(
+        "planes:pca_labels",
+        ("pca_labels.tsv",),
+        "The first language's articles on the first two kernel principal components, by label if there are labels.",
+    ),
+    "cca-labels": Plot(
+        "planes:cca_labels",
+        ("cca_projection.tsv",),
+        "The articles on the two leading components that kernel CCA finds in common between the languages. Labels "
+        "play no part in the fit.",
+    ),
+    "sphere": Plot(
+        "planes:sphere",
+        ("arrays/spheres.npz",),
+        "The smallest sphere that encloses the same points under several kernels.",
+    ),
+    "language-errors": Plot(
+        "parallel:language_errors",
+        ("errors.tsv", "published.tsv"),
+        "Test error in telling the first language from each other one, with its standard error over random splits. "
+        "Published figures, if there are any, stand in a panel of their own.",
+    ),
+    "label-noise": Plot(
+        "parallel:label_noise",
+        ("label_noise.tsv",),
+        "Test error in telling two languages apart, as a growing share of the training labels is flipped.",
+    ),
+    "label-errors": Plot(
+        "parallel:label_errors",
+        ("label_errors.tsv",),
+        "Cross-validated error in predicting an article's label, averaged over the languages. The dashed line is the "
+        "error of always naming the largest class.",
+    ),
+    "clusters": Plot(
+        "parallel:clusters",
+        ("clusters.tsv",),
+        "How well k-means and spectral clustering recover the languages or labels under each kernel. An adjusted "
+        "Rand index of 0 is chance, and 1 is exact.",
+    ),
+    "cca-regularisation": Plot(
+        "parallel:cca_regularisation",
+        ("cca_regularisation.tsv",),
+        "CCA's correlations for translations and for randomly re-paired articles, at each regularisation. The value "
+        "that sets the two furthest apart is chosen.",
+    ),
+    "cca-held-out": Plot(
+        "parallel:cca_held_out",
+        ("cca_correlations.tsv", "translations.tsv"),
+        "Canonical correlations on training and on held-out articles (left), and how often a held-out article's "
+        "translation is ranked first (right).",
+    ),
 }
 
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from seqkern.plots.style import GREY, colours, display_name
+from seqkern.plots.style import GREY, PUBLISHED, colours, display_name
 
 MOST_ANNOTATED_CLASSES = 15
 
@@ -30,7 +30,7 @@ def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Fig
         ax.set(title=f"{title}\n{display_name(features)}", xlabel="Test error (%), with 95% interval")
     for ax, ((corpus, source), part) in zip(axes[panels - len(sources) :], sources, strict=True):
         shades = [colour.get(method, GREY) for method in part["method"]]
-        _bars(ax, part, shades, part["error_pct"], labelled=True, hatch="///", alpha=0.55)
+        _bars(ax, part, shades, part["error_pct"], labelled=True, **PUBLISHED)
         where = corpus if corpus == title else f"another corpus: {corpus}"
         ax.set(title=f"Published by {source}\n{where}", xlabel="Test error (%)")
     axes[0].set_xlim(0, 1.18 * max(1, errors["ci_high"].max(), *published["error_pct"]))
@@ -39,7 +39,7 @@ def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Fig
 
 def _bars(ax: Axes, rows: pd.DataFrame, shades: list[str], ends: pd.Series, labelled: bool, **look: Any) -> None:
     places = np.arange(len(rows))
-    ax.barh(places, rows["error_pct"], 0.65, color=shades, edgecolor="white", **look)
+    ax.barh(places, rows["error_pct"], 0.65, color=shades, **look)
     for place, error, end in zip(places, rows["error_pct"], ends, strict=True):
         ax.annotate(f"{error:.1f}", (end, place), (4, 0), textcoords="offset points", va="center")
     ax.set_yticks(places, [display_name(method) if labelled else "" for method in rows["method"]])

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from seqkern.plots.style import BLUE, GREY, VERMILION, colours, display_name, language_names
+from seqkern.plots.style import BLUE, GREY, PUBLISHED, VERMILION, colours, display_name, language_names
 
 
 def _grouped_bars(
@@ -49,9 +49,7 @@ def language_errors(title: str, errors: pd.DataFrame, published: pd.DataFrame) -
     for ax, (heading, table) in zip(axes, tables.items(), strict=True):
         table = table.reindex(columns=["languages", "method", "error_pct", "standard_error"]).fillna(0)
         values, spread = (_wide(table, "languages", "method", name) for name in ("error_pct", "standard_error"))
-        _grouped_bars(
-            ax, values, spread, **({} if ax is axes[0] else {"hatch": "///", "alpha": 0.55, "edgecolor": "white"})
-        )
+        _grouped_bars(ax, values, spread, **(PUBLISHED if ax is not axes[0] else {}))
         ax.set(title=heading, xlabel="Test error (%), with its standard error")
     axes[0].set_xlim(0, max(1, *(1.25 * table["error_pct"].max() for table in tables.values())))
     return _finish(figure, "Telling two languages apart by 2-mers")
@@ -114,6 +112,7 @@ def cca_held_out(title: str, correlations: pd.DataFrame, translations: pd.DataFr
     curves.set(xlabel="Component", ylabel="Correlation, mean over pairs of languages", title="Canonical correlations")
     curves.grid()
     _grouped_bars(bars, _wide(translations, "language", "features", "first_pct"), form="%.1f")
-    bars.set(xlabel="Translation ranked first (%)", ylabel="Language of the query", xlim=(0, 112))
+    bars.axvline(translations["chance_pct"].mean(), color="black", ls="--", lw=0.8)
+    bars.set(xlabel="Translation ranked first (%), with chance dashed", ylabel="Language of the query", xlim=(0, 112))
     bars.set_title(f"Finding a translation among {translations['n_test'].max()} held-out articles")
     return _finish(figure, f"{title}: CCA on articles that it has not seen")

@@ -30,6 +30,11 @@ def scatter(ax: Axes, points: pd.DataFrame, by: str) -> None:
         )
 
 
+def label_components(ax: Axes, points: pd.DataFrame) -> None:
+    x, y = points[["x_variance_pct", "y_variance_pct"]].iloc[0]
+    ax.set(xlabel=f"Component 1 ({x:.1f}% of the variance)", ylabel=f"Component 2 ({y:.1f}%)")
+
+
 def _finish(figure: Figure, title: str) -> Figure:
     handles, labels = figure.axes[0].get_legend_handles_labels()
     if handles:
@@ -44,8 +49,7 @@ def principal_planes(title: str, points: pd.DataFrame, by: str) -> Figure:
     figure = Figure(figsize=(max(7, 3.9 * len(kernels)), 4.4 if len(kernels) > 1 else 6))
     for ax, (kernel, part) in zip(figure.subplots(1, len(kernels), squeeze=False)[0], kernels, strict=True):
         scatter(ax, part, by)
-        x, y = part[["x_variance_pct", "y_variance_pct"]].iloc[0]
-        ax.set(xlabel=f"Component 1 ({x:.1f}% of the variance)", ylabel=f"Component 2 ({y:.1f}%)")
+        label_components(ax, part)
         ax.set_title(display_name(kernel))
     return _finish(figure, title)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
 from seqkern.atomic import PathLike, atomic
 from seqkern.data.languages import language_name
@@ -34,6 +35,8 @@ NAMES = {
     "mfcc13": "13 MFCCs",
     "mfcc39": "39 MFCCs with deltas",
 }
+PUBLISHED: dict[str, Any] = {"hatch": "///", "alpha": 0.55, "edgecolor": "white"}
+WIDE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "WenQuanYi Zen Hei")
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # users' labels stay text, even with a $
     "font.size": 9,
@@ -74,8 +77,9 @@ def colours(keys: Iterable[str]) -> dict[str, str]:
 
 
 def styled() -> Any:
-    """A context in which to build and save figures."""
-    return mpl.rc_context(STYLE)
+    """A context in which to build and save figures. Letters that the usual font lacks come from a wider one."""
+    installed = fontManager.get_font_names()
+    return mpl.rc_context(STYLE | {"font.family": ["DejaVu Sans", *(font for font in WIDE_FONTS if font in installed)]})
 
 
 def save(figure: Figure, paths: Iterable[PathLike]) -> None:

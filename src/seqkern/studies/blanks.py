@@ -2,6 +2,7 @@
 
 from seqkern.data.store import ItemStore
 from seqkern.gram.sweep import Sweep
+from seqkern.kernels.strings import StringKernel
 from seqkern.studies.plan import Plan
 
 
@@ -9,13 +10,8 @@ def blank_notes(plan: Plan, stores: dict[str, ItemStore]) -> list[str]:
     """Say how many items are too short for the most demanding setting of each kernel."""
     notes = []
     for matrix in plan.matrices:
-        if (store := stores[matrix.features]).holds_text:
-            items = list(store)
-            count = max(
-                kernel.blank(items).sum() for kernel in Sweep.from_settings(matrix.type, matrix.settings).layers
-            )
-            if count:
-                notes.append(
-                    f"Items too short for the kernel {matrix.kernel}, with similarity 0 to all others: {count:,}."
-                )
+        kernels = [k for k in Sweep.from_settings(matrix.type, matrix.settings).layers if isinstance(k, StringKernel)]
+        items = list(stores[matrix.features]) if kernels else []
+        if count := max((kernel.fit(items).blank(items).sum() for kernel in kernels), default=0):
+            notes.append(f"Items too short for the kernel {matrix.kernel}, with similarity 0 to all others: {count:,}.")
     return notes

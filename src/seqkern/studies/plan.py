@@ -40,7 +40,7 @@ class Method:
 
 @dataclass(frozen=True)
 class Plan:
-    """`tables` are summaries, and `item_tables` have a row for each item."""
+    """`tables` are summaries, the main one first. `item_tables` have a row for each item, and `files` are the rest."""
 
     title: str
     features: list[str]
@@ -49,10 +49,16 @@ class Plan:
     item_tables: list[str]
     figures: list[str]
     notes: list[str]
+    files: list[str] = field(default_factory=list)
     splits: list[str] = field(default_factory=list)
     methods: list[Method] = field(default_factory=list)
     illustrated: str | None = None
     """The method whose alignment and conditioning are drawn."""
+
+    @property
+    def final_split(self) -> str:
+        """The split on whose training part the saved model is fitted: all items, unless a test part is held out."""
+        return self.splits[0] if len(self.splits) == 1 else "all"
 
     def method(self, name: str) -> Method:
         return {method.name: method for method in self.methods}[name]
@@ -69,5 +75,7 @@ class Plan:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        methods = [Method(**method) for method in stored["methods"]]
-        return cls(**stored | {"methods": methods, "matrices": [Matrix(**matrix) for matrix in stored["matrices"]]})
+        fields = dict(stored)
+        fields["methods"] = [Method(**method) for method in stored["methods"]]
+        fields["matrices"] = [Matrix(**matrix) for matrix in stored["matrices"]]
+        return cls(**fields)

@@ -10,12 +10,15 @@ from seqkern.config import TASKS, Study, check_known
 from seqkern.data.dataset import About
 from seqkern.data.store import ItemStore
 from seqkern.features.sets import FEATURE_SETS
+from seqkern.features.text import has_stemmer
 from seqkern.gram.sweep import Sweep
 from seqkern.gram.tiles import Tiling
+from seqkern.kernels.registry import KERNELS
 from seqkern.studies.plan import Matrix, Plan, Setting
-from seqkern.studies.settings import kernel_type
+from seqkern.studies.settings import in_words, kernel_type
 from seqkern.studies.splits import Split
 
+DEFAULT_FEATURES = {"audio": "mfcc39", "series": "raw", "text": "stems", "biosequence": "raw"}
 SHARD_SECONDS = 30
 
 
@@ -37,8 +40,8 @@ class Planner:
         name = self.about.name
         return name + " (synthetic)" * (self.about.synthetic and "synthetic" not in name.lower())
 
-    def features(self, default: str) -> list[str]:
-        names = self.study.features or [default]
+    def features(self) -> list[str]:
+        names = self.study.features or [DEFAULT_FEATURES[self.about.kind]]
         for name in names:
             check_known("feature set", name, [key for key, f in FEATURE_SETS.items() if self.about.kind in f.kinds])
         return names
@@ -50,11 +53,19 @@ class Planner:
         shards = self.study.shards or min(len(costs), max(1, round(sum(costs) / SHARD_SECONDS)))
         return Matrix(features, kernel, kernel_type(self.study, kernel), settings, sweep.needs_fit, shards, sum(costs))
 
-    def notes(self) -> list[str]:
+    def notes(self, matrices: list[Matrix]) -> list[str]:
         about = self.about
-        notes = [f"Data: {about.name}, {len(self.table):,} items. {about.credit}".strip()]
+        notes = [f"Data: {about.name}, {len(self.table):,} items of the kind {about.kind}. {about.credit}".strip()]
         if about.sample_rate:
             notes.append(f"Recordings are analysed at {about.sample_rate:,} Hz. Any at another rate are resampled.")
         if about.synthetic:
             notes.append("The data are synthetic. The results say nothing about real data.")
-        return notes
+        features = list(dict.fromkeys(matrix.features for matrix in matrices)) or self.features()
+        notes.append(f"Features: {', '.join(features)}.")
+        if "stems" in features:
+            languages = self.table["language"].unique() if "language" in self.table else [about.language]
+            if unstemmed := [language for language in languages if not has_stemmer(language)]:
+                why = f"there is no stemmer for {', '.join(unstemmed)}" if all(unstemmed) else "no `language` is given"
+                notes.append(f"Text is in lower case and without punctuation, but not stemmed where {why}.")
+        kernels = {matrix.kernel: matrix for matrix in matrices}.values()
+        return notes + [f"Kernel {m.kernel}: {KERNELS[m.type].__name__}, {in_words(m.settings)}." for m in kernels]

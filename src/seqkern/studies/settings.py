@@ -46,6 +46,13 @@ def learner_settings(study: Study, name: str) -> list[Setting]:
     return settings
 
 
+def in_words(settings: list[Setting]) -> str:
+    values = {key: list(dict.fromkeys(str(s[key]) for s in settings)) for key in settings[0] if key != "random_state"}
+    return (
+        "; ".join(f"{key} {'chosen from ' * (len(v) > 1)}{', '.join(v)}" for key, v in values.items()) or "as it comes"
+    )
+
+
 def _grid(place: str, estimator: Any, defaults: dict[str, list[Any]], given: Setting, seed: int) -> list[Setting]:
     """Return every combination of the values, where a list stands for values to try."""
     known = [key for key in estimator.get_params(deep=False) if key not in ("kernel", "random_state")]

@@ -29,6 +29,8 @@ class Split:
 
 def outer_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
     """Use the table's `split` or `fold` column. Without one, use stratified folds that keep groups whole."""
+    if "label" not in table:
+        raise InputError("The data have no labels. Add a `label` column or a folder a class, or use `task: explore`.")
     classes = table["label"].value_counts()
     if len(classes) < 2:
         raise InputError(f"Every item has the label {classes.index[0]!r}. Classifying needs two classes or more.")

@@ -27,9 +27,15 @@ def agreement(truth: np.ndarray, found: np.ndarray) -> float:
 
 
 def outliers(items: pd.DataFrame, gram: np.ndarray, share: float) -> pd.DataFrame:
-    """Add each item's distance from the centre of the sphere that leaves `share` outside, in radii."""
+    """Rank the items, the most unusual first, by a sphere that may leave `share` of them outside.
+
+    `distance` is from its centre, in radii. In many dimensions most items lie on the sphere itself. Those rank by
+    `pull`, their weight in the centre, where the mean is 1.
+    """
     sphere = EnclosingSphere("precomputed", nu=share).fit(gram)
-    squares = sphere.radius_**2 - sphere.decision_function(gram, diagonal=gram.diagonal())
-    distances = np.sqrt(squares.clip(0)) / (sphere.radius_ or 1)
-    table = items.assign(distance=distances, outside=sphere.predict(gram, diagonal=gram.diagonal()) < 0)
-    return table.sort_values("distance", ascending=False, kind="stable")
+    squares = -sphere.score_samples(gram, diagonal=gram.diagonal())
+    pull = np.zeros(len(gram))
+    pull[sphere.support_] = len(gram) * sphere.dual_coef_
+    table = items.assign(distance=(np.sqrt(squares.clip(0)) / (sphere.radius_ or 1)).round(4), pull=pull.round(3))
+    ranked = table.sort_values(["distance", "pull"], ascending=False, kind="stable")
+    return ranked.assign(rank=np.arange(len(gram)) + 1, unusual=np.arange(len(gram)) < share * len(gram))

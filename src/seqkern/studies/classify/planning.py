@@ -5,16 +5,20 @@ from seqkern.errors import InputError
 from seqkern.studies.learners import LEARNERS
 from seqkern.studies.plan import Method, Plan
 from seqkern.studies.planning import Planner
-from seqkern.studies.settings import kernel_settings, kernel_type, learner_settings
+from seqkern.studies.settings import in_words, kernel_settings, kernel_type, learner_settings
 from seqkern.studies.splits import inner_splits, shared_groups
 
-DEFAULT_FEATURES = {"audio": "mfcc39", "series": "raw"}
-DEFAULT_METHODS = {"audio": ["svm-gak"], "series": ["svm-gak"]}
+DEFAULT_METHODS = {
+    "audio": ["svm-gak"],
+    "series": ["svm-gak"],
+    "text": ["svm-spectrum", "svm-words"],
+    "biosequence": ["svm-spectrum", "svm-mismatch"],
+}
 
 
 def plan(planner: Planner) -> Plan:
     study, kind = planner.study, planner.about.kind
-    features = planner.features(DEFAULT_FEATURES[kind])
+    features = planner.features()
     methods = [_method(planner, name) for name in study.methods or DEFAULT_METHODS[kind]]
     for name in study.kernels:
         kernel_settings(study, name, kind)
@@ -27,14 +31,17 @@ def plan(planner: Planner) -> Plan:
     figures = ["comparison", "confusion"]
     figures += ["width"] * any(len({s.get("width") for s in settings}) > 1 for settings in kernels.values())
     figures += ["alignment", "conditioning"] * bool(aligning)
+    matrices = [planner.matrix(name, *kernel) for name in features for kernel in kernels.items()]
+    learners = {method.learner: f"Learner {method.learner}: {in_words(method.settings)}." for method in methods}
     return Plan(
         title=planner.title,
         features=features,
-        matrices=[planner.matrix(name, *kernel) for name in features for kernel in kernels.items()],
-        tables=["errors", "significance", "settings", "widths", "published"],
+        matrices=matrices,
+        tables=["errors", "significance", "settings", "model", "widths", "published"],
         item_tables=["predictions"],
+        files=["model.npz"],
         figures=figures,
-        notes=planner.notes() + _split_notes(planner),
+        notes=[*planner.notes(matrices), *learners.values(), *_split_notes(planner)],
         splits=[split.name for split in planner.splits],
         methods=methods,
         illustrated=aligning[0] if aligning else None,

@@ -38,7 +38,7 @@ def sweep(method: Method, parts: Parts, labels: np.ndarray, folds: list[Split]) 
     for kernel, fold in itertools.product(range(len(wrong)), folds):
         train, test = parts(kernel, fold)
         for index in range(len(method.settings)):
-            predicted = _fit(method, index, train, codes[fold.train]).predict(test)
+            predicted = fit_learner(method, index, train, codes[fold.train]).predict(test)
             wrong[kernel, index] += np.count_nonzero(predicted != codes[fold.test])
     count = sum(len(fold.test) for fold in folds) or math.nan
     table = pd.DataFrame(
@@ -69,10 +69,10 @@ def predict_test(method: Method, parts: Parts, table: pd.DataFrame, split: Split
     results = []
     for row in best.to_dict("records"):
         train, test = parts(row["kernel_setting"], split)
-        predicted = _fit(method, row["setting"], train, labels[split.train]).predict(test)
+        predicted = fit_learner(method, row["setting"], train, labels[split.train]).predict(test)
         results.append(tested.assign(predicted=predicted, width=row.get("width"), chosen=row["chosen"]))
     return pd.concat(results)
 
 
-def _fit(method: Method, setting: int, train: Any, labels: np.ndarray) -> Any:
+def fit_learner(method: Method, setting: int, train: Any, labels: np.ndarray) -> Any:
     return LEARNERS[method.learner].build(method.settings[setting]).fit(train, labels)

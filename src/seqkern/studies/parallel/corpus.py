@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from seqkern.atomic import PathLike
 from seqkern.data.results import read_table
+from seqkern.data.store import ItemStore
 from seqkern.gram.stored import StoredGram
+
+
+def repeated(texts: Any, languages: int) -> np.ndarray:
+    """Return whether each article has the text of an earlier one, in any language."""
+    parts = np.split(np.array(texts, dtype=object), languages)
+    return np.any([pd.Series(part).duplicated() for part in parts], axis=0)
 
 
 class Parallel:
@@ -18,16 +25,25 @@ class Parallel:
     training and held-out articles alike.
     """
 
-    def __init__(self, table: pd.DataFrame, grams: dict[str, np.ndarray]) -> None:
-        self.table, self.grams = table, grams
+    def __init__(self, table: pd.DataFrame, texts: Sequence[Any], grams: dict[str, np.ndarray]) -> None:
+        self.table, self.texts, self.grams = table, np.array(texts, dtype=object), grams
         self.languages: list[str] = list(table["language"].unique())
         self.count = len(table) // len(self.languages)
 
     @classmethod
-    def open(cls, table: PathLike, matrices: Sequence[PathLike], kernels: Sequence[PathLike]) -> "Parallel":
-        names = [Path(path).parents[1].name for path in matrices]
-        stored = map(StoredGram, matrices, kernels)
-        return cls(read_table(table), {name: gram.gram() for name, gram in zip(names, stored, strict=True)})
+    def open(cls, files: Any) -> "Parallel":
+        """Read a rule's inputs: `table`, `features`, and each kernel's `matrices` and `kernels`."""
+        names = [Path(path).parents[1].name for path in files.matrices]
+        grams = (stored.gram() for stored in map(StoredGram, files.matrices, files.kernels))
+        return cls(read_table(files.table), list(ItemStore(files.features)), dict(zip(names, grams, strict=True)))
+
+    def distinct(self) -> "Parallel":
+        """Leave out the articles that repeat an earlier one, which could be on both sides of a split."""
+        rows = np.flatnonzero(~np.tile(repeated(self.texts, len(self.languages)), len(self.languages)))
+        if len(rows) == len(self.table):
+            return self
+        grams = {name: gram[np.ix_(rows, rows)] for name, gram in self.grams.items()}
+        return Parallel(self.table.iloc[rows].reset_index(drop=True), self.texts[rows].tolist(), grams)
 
     @property
     def labels(self) -> np.ndarray | None:

@@ -15,13 +15,16 @@ REGULARISATIONS = np.logspace(-4, 1, 11)
 COMPONENTS = 100
 SHOWN_COMPONENTS, SHOWN_WORDS = 5, 10
 FOLDS = 5
+SAMPLE = 400  # articles on which the regularisation is chosen: each value costs several eigenproblems
 HELD_OUT_KERNELS = ("words", "4-mers")
 
 
 def fit_cca(views: list[np.ndarray], seed: int) -> tuple[KernelCCA, pd.DataFrame]:
     """Fit with the regularisation whose correlations lie furthest from those of randomly re-paired articles."""
     components = min(COMPONENTS, len(views[0]) * 2 // 3)
-    real, shuffled = regularisation_curve(views, REGULARISATIONS, n_components=components, random_state=seed)
+    rows = np.sort(np.random.default_rng(seed).permutation(len(views[0]))[:SAMPLE])
+    sample = [view[np.ix_(rows, rows)] for view in views]
+    real, shuffled = regularisation_curve(sample, REGULARISATIONS, n_components=components, random_state=seed)
     difference = np.linalg.norm(real - shuffled, axis=1) / np.sqrt(real.shape[1])
     curve = pd.DataFrame({"reg": REGULARISATIONS, "paired": real.mean(axis=1), "re_paired": shuffled.mean(axis=1)})
     curve = curve.assign(difference=difference, chosen=np.arange(len(curve)) == difference.argmax())
@@ -34,11 +37,11 @@ def projection(corpus: Parallel, cca: KernelCCA) -> pd.DataFrame:
     return corpus.items().assign(x=points[:, 0], y=points[:, 1])
 
 
-def heaviest_words(corpus: Parallel, cca: KernelCCA, texts: list[str]) -> pd.DataFrame:
+def heaviest_words(corpus: Parallel, cca: KernelCCA) -> pd.DataFrame:
     """The words with the largest weights, of either sign, in the leading components."""
     rows = []
     for language, dual in zip(corpus.languages, cca.dual_coef_, strict=True):
-        features, words = BagOfWords().features([texts[row] for row in corpus.rows(language)])
+        features, words = BagOfWords().features(corpus.texts[corpus.rows(language)])
         weights = features.T @ (dual - dual.mean(axis=0))[:, :SHOWN_COMPONENTS]
         for component, column in enumerate(normalize(weights.T), 1):
             heaviest = np.argsort(-np.abs(column), kind="stable")[:SHOWN_WORDS]
@@ -63,7 +66,7 @@ def held_out(corpus: Parallel, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         for source, target in itertools.permutations(points, 2):
             cosines = points[source] @ points[target].T
             first = (cosines >= cosines.diagonal()[:, None]).sum(axis=1) == 1  # a tie is a miss
-            found.append([kernel, fold, source, target, cca.reg, len(test), 100 * first.mean()])
+            found.append([kernel, fold, source, target, cca.reg, len(test), 100 * first.mean(), 100 / len(test)])
     means = pd.concat(correlations).groupby(["features", "component"], sort=False).mean().reset_index()
-    columns = ["features", "fold", "language", "target", "reg", "n_test", "first_pct"]
+    columns = ["features", "fold", "language", "target", "reg", "n_test", "first_pct", "chance_pct"]
     return means.round(4), pd.DataFrame(found, columns=columns)

@@ -1,20 +1,26 @@
 """The plan of a study of parallel text."""
 
+import itertools
 from dataclasses import replace
 
+import numpy as np
+
+from seqkern.data.parallel import MIN_ARTICLES
 from seqkern.errors import InputError
-from seqkern.features.text import has_stemmer
-from seqkern.studies.plan import Plan
+from seqkern.features.sets import FEATURE_SETS
+from seqkern.studies.parallel.corpus import repeated
+from seqkern.studies.plan import Plan, Setting
 from seqkern.studies.planning import Planner
 from seqkern.studies.settings import kernel_settings
 
-KERNELS = {
+KERNELS: dict[str, Setting] = {
     "words": {"type": "words"},
     "2-mers": {"type": "spectrum", "k": 2},
     "4-mers": {"type": "spectrum", "k": 4},
     "gappy-4-mers": {"type": "gappy", "k": 4, "g": 6, "decay": 0.5},
     "wildcard-4-mers": {"type": "wildcard", "k": 4, "m": 1, "decay": 0.5},
 }
+MOST_TEXTS = 20_000
 TABLES = ["errors", "published", "beside_published", "label_noise", "clusters", "unusual"]
 CCA_TABLES = ["cca_regularisation", "cca_words", "cca_correlations", "translations"]
 FIGURES = ["matrices", "pca-languages", "pca-labels", "language-errors", "label-noise", "clusters", "sphere"]
@@ -25,11 +31,13 @@ def plan(planner: Planner) -> Plan:
     study, table = planner.study, planner.table
     if "language" not in table:
         raise InputError(f"{planner.about.name} is not a parallel corpus. Give the study another task.")
+    if len(table) > MOST_TEXTS:
+        raise InputError(f"There are {len(table):,} texts, and parallel-text takes {MOST_TEXTS:,}. Use a sample.")
     kernels = {name: KERNELS.get(name, {}) | study.kernels.get(name, {}) for name in KERNELS | study.kernels}
     if kernels["words"] != KERNELS["words"]:
         raise InputError("The word lists need kernels.words as it is. Add your variant under another name.")
     planner = replace(planner, study=replace(study, kernels=kernels))
-    features, *others = planner.features("stems")
+    features, *others = planner.features()
     if others:
         raise InputError("A study of parallel text takes one feature set. Keep one in `features`.")
     matrices = [planner.matrix(features, k, kernel_settings(planner.study, k, "text", tuned=False)) for k in kernels]
@@ -40,10 +48,18 @@ def plan(planner: Planner) -> Plan:
                 "Use a kernel with nothing to fit: no `tfidf`, and an `alphabet` for mismatches."
             )
     languages = table["language"].unique()
-    notes = [*planner.notes(), f"Languages: {', '.join(languages)}, with {table['group'].nunique():,} articles each."]
-    if features == "stems" and (unstemmed := [language for language in languages if not has_stemmer(language)]):
-        notes.append(f"Not stemmed, for want of a stemmer: {', '.join(unstemmed)}.")
-    labelled = "label" in table and _can_classify(table.drop_duplicates("group")["label"].value_counts().tolist())
+    notes = [
+        *planner.notes(matrices),
+        f"Languages: {', '.join(languages)}, with {table['group'].nunique():,} articles.",
+    ]
+    texts = map(FEATURE_SETS[features].extract, planner.store, itertools.repeat(planner.about), table["language"])
+    repeats = repeated(list(texts), len(languages))
+    articles = table.iloc[np.flatnonzero(~repeats)]
+    if len(articles) < MIN_ARTICLES:
+        raise InputError(f"Only {len(articles)} articles differ from each other. The study needs {MIN_ARTICLES}.")
+    if repeats.any():
+        notes.append(f"Articles that repeat an earlier one, left out of CCA, clusters and errors: {repeats.sum():,}.")
+    labelled = "label" in table and _can_classify(articles["label"].value_counts().tolist())
     if "label" in table and not labelled:
         notes.append("Labels are not predicted: that needs two labels or more, each with at least two articles.")
     return Plan(

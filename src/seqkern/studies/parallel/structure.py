@@ -45,9 +45,9 @@ def clusters(corpus: Parallel, seed: int) -> pd.DataFrame:
 
 
 def unusual(corpus: Parallel) -> pd.DataFrame:
-    """Each language's articles that lie outside its sphere, the furthest first."""
+    """The most unusual tenth of each language's articles."""
     tables = [outliers(corpus.items(name), corpus.view(SPHERE_KERNEL, name), OUTSIDE) for name in corpus.languages]
-    return pd.concat(tables).query("outside").drop(columns="outside")
+    return pd.concat(tables).query("unusual").drop(columns="unusual")
 
 
 def spheres(corpus: Parallel) -> Spheres:

@@ -1,18 +1,11 @@
 """The compiled loops of k-means and the sphere."""
 
-import hashlib
-from functools import partial
-from pathlib import Path
-
 import numpy as np
 
 from seqkern.compute.jit import jit
 
-# The cache notices edits under compute/ only, so this file's digest goes into each entry's name.
-compiled = partial(jit, variant="_" + hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:16])
 
-
-@compiled
+@jit
 def hartigan(gram: np.ndarray, labels: np.ndarray, count: int, tolerance: float) -> float:
     """Move one item at a time to the cluster that lowers the sum of squares most, and return that sum.
 
@@ -57,7 +50,7 @@ def hartigan(gram: np.ndarray, labels: np.ndarray, count: int, tolerance: float)
     return inertia
 
 
-@compiled
+@jit
 def shift_weights(gram: np.ndarray, reach: np.ndarray, weights: np.ndarray, cap: float, tolerance: float) -> None:
     """Solve the sphere's dual by moving weight between two items at a time (sequential minimal optimisation).
 

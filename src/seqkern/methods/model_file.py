@@ -1,0 +1,114 @@
+"""Models as `.npz` files that hold no code. docs/models.md describes the format."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import seqkern
+from seqkern.atomic import PathLike, atomic
+from seqkern.data.dataset import About
+from seqkern.errors import InputError
+from seqkern.features.sets import FEATURE_SETS
+from seqkern.kernels.base import Kernel
+from seqkern.kernels.state import describe, restore
+from seqkern.methods.model import Model
+
+FORMAT, VERSION = "seqkern-model", 1
+ESTIMATORS = ("KernelSVC", "KernelFDA", "KernelRidge", "HMMClassifier")
+
+
+def save(model: Any, path: PathLike) -> None:
+    """Write a `Model`, or a fitted estimator that predicts."""
+    estimator = model.estimator if isinstance(model, Model) else model
+    name = type(estimator).__name__
+    if name not in ESTIMATORS or type(estimator) is not getattr(seqkern, name):
+        raise InputError(f"A {name} can't be saved. These can: {', '.join(ESTIMATORS)}.")
+    if isinstance(getattr(estimator, "kernel", None), str):
+        raise InputError("A model on a precomputed matrix has no kernel to save. Fit it with a kernel and items.")
+    fitted = {key: value for key, value in vars(estimator).items() if key.endswith("_")}
+    if not fitted:
+        raise InputError(f"This {name} is not fitted. Call fit before you save it.")
+    if not isinstance(model, Model):
+        model = Model(estimator, About(estimator.kernel.kinds[-1] if "kernel_" in fitted else "series", name))
+    arrays: dict[str, np.ndarray] = {}
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "written_by": f"seqkern {version('seqkern')}",
+        "about": asdict(model.about),
+        "features": model.features,
+        "estimator": name,
+        "params": {key: _encode(key, value, arrays) for key, value in estimator.get_params(deep=False).items()},
+        "fitted": {key: _encode(key, value, arrays) for key, value in fitted.items()},
+    }
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, allow_pickle=False, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+
+
+def load(path: PathLike) -> Model:
+    """Read what `save` or a `classify` study wrote."""
+    try:
+        with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            if header["format"] != FORMAT:
+                raise KeyError("format")
+            if header["version"] > VERSION:
+                raise InputError(f"{path} was written by {header['written_by']}, in a newer format. Upgrade seqkern.")
+            return _model(header, arrays)
+    except InputError:
+        raise
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise InputError(f"{path} can't be opened: {error.strerror}. Name a model.npz file.") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, RuntimeError):
+        raise InputError(
+            f"{path} is cut off, damaged or not a seqkern model. Copy it again, or name another."
+        ) from None
+    except (LookupError, ValueError, TypeError, AttributeError):
+        raise InputError(f"{path} is not a seqkern model that this version knows. Name a study's model.npz.") from None
+
+
+def _model(header: dict[str, Any], arrays: Any) -> Model:
+    if header["estimator"] not in ESTIMATORS or header["features"] not in FEATURE_SETS:
+        raise KeyError("estimator")
+    params, fitted = (
+        {key: _decode(value, arrays) for key, value in header[part].items()} for part in ("params", "fitted")
+    )
+    estimator = getattr(seqkern, header["estimator"])(**params)
+    vars(estimator).update(fitted)
+    return Model(estimator, About(**header["about"]), header["features"])
+
+
+def _encode(name: str, value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    """Return JSON for a value, and put its arrays, if it has any, in `arrays`."""
+    if isinstance(value, Kernel):
+        return {"kernel": describe(value)}
+    if isinstance(value, dict):
+        return {"pairs": [[_encode(name, part, arrays) for part in pair] for pair in value.items()]}
+    if isinstance(value, list) and isinstance(value[0], np.ndarray):
+        arrays[name] = np.concatenate(value)
+        return {"series": name, "lengths": [len(series) for series in value]}
+    if isinstance(value, np.ndarray):
+        arrays[name] = value.astype(str) if value.dtype == object else value
+        return {"array": name}
+    if isinstance(value, np.random.RandomState):
+        return None  # it has served its purpose once the model is fitted
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _decode(value: Any, arrays: Any) -> Any:
+    match value:
+        case {"kernel": state}:
+            return restore(state)
+        case {"pairs": pairs}:
+            return dict(pairs)
+        case {"series": name, "lengths": lengths}:
+            return np.split(arrays[name], np.cumsum(lengths)[:-1])
+        case {"array": name}:
+            return arrays[name]
+    return value

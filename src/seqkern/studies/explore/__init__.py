@@ -1,0 +1,1 @@
+"""Exploring data that need no labels: the matrix, PCA, clusters and outliers."""

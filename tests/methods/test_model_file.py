@@ -1,0 +1,100 @@
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reference.items import warped_waves
+
+import seqkern as sk
+
+SERIES, CODES = warped_waves(30)
+LABELS = np.array(["NA", "007", "=b"], dtype=object)[CODES]
+TEXTS = [" ".join(np.random.default_rng(i).choice([f"wörd{c}", "the", "字", "of"], 9)) for i, c in enumerate(CODES)]
+VECTORS = np.array([x[:20, 0] for x in SERIES])
+CASES = {
+    "svc-gak": (sk.KernelSVC(sk.GlobalAlignment(), class_weight={"NA": 2}), SERIES, LABELS),
+    "svc-bahlmann": (sk.KernelSVC(sk.BahlmannDTW(band=5)), SERIES, CODES == 0),
+    "svc-words": (sk.KernelSVC(sk.BagOfWords(tfidf=True)), TEXTS, CODES),
+    "fda-mismatch": (sk.KernelFDA(sk.Mismatch(4, 1)), TEXTS, LABELS),
+    "ridge-gaussian": (sk.KernelRidge(sk.Gaussian()), VECTORS, CODES * 1.5),
+    "hmm": (sk.HMMClassifier(n_states=3, n_mix=2, n_iter=2), SERIES, LABELS),
+}
+STORED = Path(__file__).parent / "models"
+
+
+def scores(model, X):
+    estimator = getattr(model, "estimator", model)
+    return model.decision_function(X) if hasattr(estimator, "classes_") else model.predict(X)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_loaded_model_predicts_exactly_as_the_fitted_one(name, tmp_path):
+    estimator, X, y = CASES[name]
+    sk.save(estimator.fit(X[:21], y[:21]), tmp_path / "model")
+    loaded = sk.load(tmp_path / "model")
+    np.testing.assert_array_equal(scores(loaded, X[21:]), scores(estimator, X[21:]))
+    np.testing.assert_array_equal(loaded.predict(X[21:]), estimator.predict(X[21:]))
+    sk.save(loaded, tmp_path / "again")
+    np.testing.assert_array_equal(scores(sk.load(tmp_path / "again"), X[21:]), scores(estimator, X[21:]))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_files_of_format_1_still_predict_as_they_did(name):
+    """Never write these files again: they stand for what users have stored."""
+    expected = json.loads((STORED / "v1/scores.json").read_text())[name]
+    np.testing.assert_allclose(scores(sk.load(STORED / f"v1/{name}.npz"), CASES[name][1][21:]), expected, rtol=1e-8)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    sk.save(sk.KernelSVC(sk.GlobalAlignment()).fit(SERIES, LABELS), tmp_path / "model.npz")
+    return tmp_path / "model.npz"
+
+
+def test_a_cut_off_or_damaged_file_is_refused(saved):
+    whole = saved.read_bytes()
+    middle = len(whole) // 2
+    for content in (b"", whole[:3], whole[:middle], whole[:-1], whole[:middle] + bytes(8) + whole[middle + 8 :]):
+        saved.write_bytes(content)
+        with pytest.raises(sk.InputError, match="cut off, damaged"):
+            sk.load(saved)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda file: np.savez(file, weights=np.ones(3)),
+        lambda file: np.savez(file, header=np.array([{}], dtype=object)),
+        lambda file: np.save(file, np.ones(3)),
+        lambda file: pickle.dump({"format": "seqkern-model"}, file),
+    ],
+)
+def test_a_foreign_file_is_refused(write, saved):
+    with saved.open("wb") as file:
+        write(file)
+    with pytest.raises(sk.InputError, match="not a seqkern model"):
+        sk.load(saved)
+
+
+def test_a_newer_format_asks_for_an_upgrade(saved):
+    arrays = dict(np.load(saved))
+    header = json.loads(arrays["header"].tobytes()) | {"version": 99}
+    np.savez(saved, **arrays | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
+    with pytest.raises(sk.InputError, match="Upgrade"):
+        sk.load(saved)
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (sk.KernelSVC(sk.Linear()), "not fitted"),
+        (sk.KernelSVC("precomputed").fit(np.eye(2), [0, 1]), "precomputed"),
+        (sk.KernelPCA(sk.Linear()), "can't be saved"),
+    ],
+)
+def test_what_cannot_be_saved_leaves_the_old_file(model, message, saved):
+    before = saved.read_bytes()
+    with pytest.raises(sk.InputError, match=message):
+        sk.save(model, saved)
+    assert saved.read_bytes() == before
