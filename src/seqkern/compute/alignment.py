@@ -17,6 +17,7 @@ from seqkern.compute.limits import check_magnitude, check_sigmas
 from seqkern.compute.recurrences import LN2, RANGE, Job, Recurrence
 from seqkern.data.series import Series
 from seqkern.errors import InputError
+from seqkern.progress import Progress
 
 Sigmas = Sequence[float] | np.ndarray
 Score = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -150,12 +151,16 @@ class _Tables:
         """Return `score` of every pair, in the order in which the series were given."""
         n, m = len(self.x_order), len(self.y_order)
         out = np.empty((widths, n * m))
-        for rows, columns in _batches(n, m, self.symmetric, self.device.abreast, self.device.batch):
-            values = score(rows, columns if self.symmetric else columns + n)
-            i, j = self.x_order[rows], self.y_order[columns]
-            for places in (i * m + j, j * m + i) if self.symmetric else (i * m + j,):
-                for matrix, part in zip(out, values, strict=True):
-                    matrix[places] = part
+        tall, wide = self.lengths[:n], self.lengths[-m:]
+        cells = (int(tall.sum()) ** 2 + int(tall @ tall)) / 2 if self.symmetric else int(tall.sum()) * int(wide.sum())
+        with Progress(cells) as progress:
+            for rows, columns in _batches(n, m, self.symmetric, self.device.abreast, self.device.batch):
+                progress.begin(int(tall[rows] @ wide[columns]))
+                values = score(rows, columns if self.symmetric else columns + n)
+                i, j = self.x_order[rows], self.y_order[columns]
+                for places in (i * m + j, j * m + i) if self.symmetric else (i * m + j,):
+                    for matrix, part in zip(out, values, strict=True):
+                        matrix[places] = part
         return out.reshape(widths, n, m)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numba import types
 
 from seqkern.compute.jit import intrinsic
+from seqkern.progress import Progress
 
 UNIT_SECONDS = 0.002  # less work than this doesn't repay a thread
 UNITS_A_THREAD = 16  # enough that the threads finish together
@@ -45,11 +46,14 @@ def spread(task: Callable[[int, int, np.ndarray], object], seconds: np.ndarray) 
     pool = ThreadPoolExecutor(threads)
     try:
         units = pairwise([0, *cuts.tolist(), len(seconds)])
-        pending = {pool.submit(task, start, end, stop) for start, end in units}
-        while pending:  # an endless wait would miss Ctrl-C on Windows
-            done, pending = wait(pending, timeout=0.25, return_when=FIRST_EXCEPTION)
-            for future in done:
-                future.result()
+        sizes = {pool.submit(task, start, end, stop): seconds[start:end].sum() for start, end in units}
+        pending = set(sizes)
+        with Progress(elapsed[-1]) as progress:
+            while pending:  # an endless wait would miss Ctrl-C on Windows
+                done, pending = wait(pending, timeout=0.25, return_when=FIRST_EXCEPTION)
+                for future in done:
+                    future.result()
+                progress.advance(sum(sizes[future] for future in done))
     finally:
         stop[0] = 1
         pool.shutdown(cancel_futures=True)
