@@ -3,19 +3,28 @@
 import atexit
 import gc
 import logging
+import os
+import re
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from seqkern.errors import InputError
+from seqkern.progress import Progress
 
 # Scripts import this module first. The collector would spend a fifth of a short job on the libraries' objects.
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)
+# Ctrl-C reaches every job, often amid its imports.
+sys.excepthook = lambda kind, *rest: None if kind is KeyboardInterrupt else sys.__excepthook__(kind, *rest)
 
 log = logging.getLogger("seqkern")
+
+ERRORS_SHOWN = "SEQKERN_ERRORS_SHOWN"
+"""Set in the environment by a run that will end by printing the faults in its jobs' logs."""
 
 
 @contextmanager
@@ -24,7 +33,9 @@ def job(snakemake: Any) -> Iterator[None]:
     file, terminal = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8"), logging.StreamHandler()
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     terminal.setLevel(logging.WARNING)
-    logging.basicConfig(handlers=[file, terminal], format="%(message)s", force=True)
+    erase_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+    logging.basicConfig(handlers=[file, terminal], format=erase_bar + "%(message)s", force=True)
+    Progress.enabled = False  # the run has a bar of its own
     logging.captureWarnings(True)
     log.setLevel(logging.INFO)
     log.info("%s %s", snakemake.rule, dict(snakemake.wildcards.items()))
@@ -32,9 +43,19 @@ def job(snakemake: Any) -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        if ERRORS_SHOWN in os.environ:
+            logging.root.removeHandler(terminal)
         log.error("Error: %s", error)
         sys.exit(1)
     except Exception:
         log.exception("The job failed")
         sys.exit(1)
     log.info("done in %.2f s", time.perf_counter() - start)
+
+
+def input_error(log_file: str) -> str | None:
+    """Return the fault in the input with which a job's log ends, if it has one."""
+    path = Path(log_file)
+    text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+    found = re.search(r"^[-\d]+ [:,\d]+ ERROR Error: (.*)", text, re.MULTILINE | re.DOTALL)
+    return found[1].strip() if found else None

@@ -5,7 +5,13 @@ rule plot:
     input:
         figure_sources,
     output:
-        "results/{study}/figures/{figure}.png",
+        report(
+            "results/{study}/figures/{figure}.png",
+            caption="../report/figure.rst",
+            category="Studies",
+            subcategory="{study}",
+            labels={"result": "{figure}"},
+        ),
         "results/{study}/figures/{figure}.pdf",
     log:
         "results/{study}/logs/plot/{figure}.log",
@@ -13,6 +19,7 @@ rule plot:
         ENVIRONMENT
     params:
         title=lambda wildcards: plan_of(wildcards.study).title,
+        caption=lambda wildcards: PLOTS[wildcards.figure].caption,
         code=source_digest("plots"),
     script:
         "../scripts/plot.py"

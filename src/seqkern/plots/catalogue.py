@@ -88,7 +88,8 @@ PLOTS = {
     "sphere": Plot(
         "planes:sphere",
         ("arrays/spheres.npz",),
-        "The smallest sphere that encloses the same points under several kernels.",
+        "The smallest sphere around the articles' first two principal components, under four kernels: holding every "
+        "article, and allowed to leave some outside.",
     ),
     "language-errors": Plot(
         "parallel:language_errors",

@@ -1,0 +1,5 @@
+import sys
+
+from seqkern.cli.main import main
+
+sys.exit(main())

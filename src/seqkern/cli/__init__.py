@@ -1,0 +1,1 @@
+"""The `seqkern` command."""

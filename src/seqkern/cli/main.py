@@ -1,0 +1,69 @@
+"""The arguments of `seqkern`, and how it ends. Each command imports its libraries when it runs."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from seqkern.errors import InputError
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit
+        return PIPE_CLOSED
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _dispatch(arguments: list[str]) -> int:
+    import seqkern.jobs  # noqa: F401 (its collector settings shorten the imports)
+
+    if arguments[:1] == ["run"] and arguments[1:] not in (["-h"], ["--help"]):
+        from seqkern.cli.run import run
+
+        return run(arguments[1:])
+    options = _parser().parse_args(arguments)
+    if options.version:
+        from importlib.metadata import version
+
+        print("seqkern", version("seqkern"))
+    elif options.command == "init":
+        from seqkern.cli.init import init
+
+        init(options.folder)
+    elif options.command == "predict":
+        from seqkern.cli.predict import predict
+
+        predict(options.model, options.files)
+    else:
+        _parser().error("name a command: init, run or predict")
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="seqkern", description="Kernel methods for sequences.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    init = commands.add_parser("init", help="write a config.yaml to start from")
+    init.add_argument("folder", metavar="DIR", type=Path, help="the folder to work in, made if it is missing")
+    commands.add_parser(
+        "run",
+        help="run the studies in config.yaml, and write results/report.html",
+        usage="seqkern run [snakemake options] [targets]",
+        description="Run the studies in config.yaml on all cores, and write results/report.html. "
+        "Every option goes to Snakemake, such as -n (dry run), --cores N, --directory DIR, --configfile FILE "
+        "and --profile DIR. `snakemake --help` lists them all.",
+    )
+    predict = commands.add_parser("predict", help="print the labels and scores that a saved model gives to files")
+    predict.add_argument("model", metavar="MODEL", type=Path, help="such as results/STUDY/model.npz")
+    predict.add_argument("files", metavar="FILE", type=Path, nargs="+", help="data of the kind that it was fitted on")
+    return parser

@@ -1,0 +1,120 @@
+"""What a run shows: a bar in place of the job messages in a terminal, and its results or its errors at the end."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from snakemake.common import NOTHING_TO_BE_DONE_MSG
+from snakemake.logging import logger
+from snakemake.settings.enums import Quietness
+from snakemake_interface_logger_plugins.common import LogEvent
+
+from seqkern.jobs import ERRORS_SHOWN, input_error
+from seqkern.progress import new_bar
+from seqkern.report.stale import ReportStamp, remove_unplanned
+
+TERMINATING = "Terminating processes"
+WORTH_SHOWING = (NOTHING_TO_BE_DONE_MSG, TERMINATING, "Creating conda environment", "Pulling singularity image")
+
+
+class Console(logging.Handler):
+    """Stands in for Snakemake's handler of the terminal, and is closed after its last message.
+
+    The log on disk has a handler of its own, and misses nothing.
+    """
+
+    latest: ClassVar["Console | None"] = None
+
+    def __init__(self, workflow: Any) -> None:
+        super().__init__()
+        self.workflow, self.settings, self.origin = workflow, workflow.output_settings, Path(workflow.workdir_init)
+        self.plain: logging.Handler = logging.NullHandler()
+        self.brief = self.interrupted = False
+        self.bar: Any = None
+        self.withheld: list[logging.LogRecord] = []
+        self.failures: dict[int, str | None] = {}
+        """For each failed job, the fault in the input, if that was the cause."""
+        self.pages: list[str] = []
+        """The pages of the studies that a successful run covered."""
+        self.ending: list[str] = []
+
+    @classmethod
+    def attach(cls, workflow: Any) -> Self:
+        """Take over the terminal, unless this is a job, a dry run, or a module of someone else's workflow."""
+        console = cls(workflow)
+        if workflow.is_main_process and workflow.modifier.is_main_snakefile() and not console.settings.dryrun:
+            for handler in [handler for handler in logger.handlers if handler.name == "DefaultStreamHandler"]:
+                console.plain = handler
+                logger.removeHandler(handler)
+            logger.addHandler(console)
+            Console.latest = console
+        return console
+
+    def emit(self, record: logging.LogRecord) -> None:
+        event, fields, text = getattr(record, "event", None), vars(record), str(record.msg)
+        self.interrupted |= text.startswith(TERMINATING)
+        if event == LogEvent.WORKFLOW_STARTED:
+            self._start()
+        elif event == LogEvent.JOB_ERROR:
+            self.failures[fields["jobid"]] = next(filter(None, map(input_error, fields["log"])), None)
+        elif event == LogEvent.GROUP_ERROR:
+            for job in fields["job_error_info"]:
+                self.failures[job["jobid"]] = next(filter(None, map(input_error, job["log"])), None)
+        elif event == LogEvent.JOB_FINISHED:
+            self.failures.pop(fields["job_id"], None)  # a retry worked
+        if not self.brief:
+            self.plain.handle(record)
+        elif record.levelno >= logging.ERROR:
+            self.withheld.append(record)
+        elif record.levelno >= logging.WARNING or text.startswith(WORTH_SHOWING):
+            if self.bar is not None:
+                self.bar.clear()
+            self.plain.handle(record)
+        elif event == LogEvent.RUN_INFO:
+            self._count(0, fields["stats"]["total"])
+        elif event == LogEvent.PROGRESS:
+            self._count(fields["done"], fields["total"])
+        if text == NOTHING_TO_BE_DONE_MSG:
+            self.succeed()
+
+    def succeed(self) -> None:
+        """Tidy the folder of each study that the run covered, and prepare its last words."""
+        self.withheld.clear()
+        self.pages = sorted(str(job.output.page) for job in self.workflow.dag.jobs if job.rule.name == "summarise")
+        ReportStamp(Path.cwd()).remove_if_outdated()
+        for study in (Path(page).parent for page in self.pages):
+            removed = remove_unplanned(self.workflow, study)
+            if Quietness.ALL not in (self.settings.quiet or ()):
+                from seqkern.report.page import in_brief  # other commands start sooner without pandas
+
+                self.ending.append(in_brief(study, Path(os.path.relpath(study, self.origin)), removed))
+
+    def close(self) -> None:
+        super().close()
+        os.environ.pop(ERRORS_SHOWN, None)
+        if self.bar is not None:
+            self.bar.close()
+        withheld, faults, ending = self.withheld, dict.fromkeys(self.failures.values()), self.ending
+        self.withheld, self.failures, self.ending = [], {}, []  # logging closes its handlers again at exit
+        if withheld and not self.interrupted and (not faults or None in faults):
+            for record in withheld:
+                self.plain.handle(record)
+            print("Full log:", *self.workflow.logger_manager.get_logfile(), file=sys.stderr)
+        for fault in filter(None, faults):
+            print(f"Error: {fault}", file=sys.stderr)
+        for text in ending:
+            print(f"\n{text}", flush=True)
+
+    def _start(self) -> None:
+        settings = self.settings
+        chosen = settings.quiet or settings.verbose or settings.printshellcmds or settings.debug_dag
+        self.brief = sys.stderr.isatty() and not chosen and not isinstance(self.plain, logging.NullHandler)
+        os.environ[ERRORS_SHOWN] = "1"
+
+    def _count(self, done: int, total: int) -> None:
+        if self.bar is None:
+            self.bar = new_bar("Jobs", total, "{n}/{total}, ")
+        self.bar.total, self.bar.n = total, done  # the total grows once a study is planned
+        self.bar.set_postfix_str(f"{len(self.failures)} failed" if self.failures else "")

@@ -1,0 +1,71 @@
+"""A finished study, as a page and as a few lines for the terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+
+from seqkern.data.results import read_table
+from seqkern.plots.catalogue import PLOTS
+from seqkern.studies.plan import Plan
+
+MOST_ROWS, MOST_PRINTED_ROWS = 500, 40
+CAPTIONS = {
+    "errors": "Test error in percent, with its 95% interval.",
+    "significance": "Differences in error between pairs of methods or feature sets, and their p-values.",
+    "settings": "The settings that the inner folds chose in each split.",
+    "model": "The model that is saved as model.npz.",
+    "widths": "Inner and test error at each kernel width. Nothing is selected from the test errors.",
+    "published": "Results that others published, as the config gives them.",
+    "beside_published": "The errors measured here, each beside the published one.",
+    "label_noise": "Test error with a share of the training labels flipped.",
+    "label_errors": "Error in predicting an article's label within a language.",
+    "clusters": "The clusters that were found.",
+    "outliers": "The items furthest from the centre of the enclosing sphere, in radii.",
+    "unusual": "The articles outside each language's enclosing sphere, in radii.",
+    "cca_regularisation": "CCA's correlations at each regularisation, for translations and for random pairs.",
+    "cca_words": "The heaviest words in each of CCA's leading components.",
+    "cca_correlations": "CCA's correlations on training and on held-out articles.",
+    "translations": "How often a held-out article's translation is ranked first.",
+}
+
+
+def page(study: Path) -> str:
+    """Return the HTML page of the study in this folder."""
+    plan = Plan.load(study / "plan.json")
+    tables = {name: read_table(study / f"{name}.tsv") for name in plan.tables}
+    template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
+        study=study,
+        plan=plan,
+        notes=(study / "notes.txt").read_text(encoding="utf-8").splitlines(),
+        tables={name: _as_text(table) for name, table in tables.items() if len(table)},
+        config=(study / "config.yaml").read_text(encoding="utf-8"),
+        versions=read_table(study / "versions.tsv", text=["version"]),
+        captions=CAPTIONS,
+        plots=PLOTS,
+        most_rows=MOST_ROWS,
+    )
+
+
+def in_brief(study: Path, shown: Path, removed: Sequence[Path]) -> str:
+    """Return the study's main table, and where the rest is. `shown` is the user's path to its folder."""
+    plan = Plan.load(study / "plan.json")
+    name = f"{plan.tables[0]}.tsv"
+    table = _as_text(read_table(study / name))
+    lines = [
+        f"{study.name}: {plan.title}",
+        table.to_string(index=False, max_rows=MOST_PRINTED_ROWS),
+        f"Table: {shown / name}",
+        f"Figures: {shown / 'figures'}",
+    ]
+    if "model.npz" in plan.files:
+        lines.append(f"Model: {shown / 'model.npz'}")
+    if removed:
+        lines.append(f"Removed, as no longer planned: {', '.join(path.name for path in removed)}")
+    return "\n".join(lines)
+
+
+def _as_text(table: pd.DataFrame) -> pd.DataFrame:
+    return table.map(lambda cell: "" if pd.isna(cell) else f"{cell:g}" if isinstance(cell, float) else str(cell))

@@ -1,0 +1,70 @@
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import yaml
+
+import seqkern
+from seqkern.cli.main import main
+from seqkern.config import load_config
+from seqkern.home import HOME
+
+
+def test_help_imports_no_heavy_library():
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "seqkern", "--help"], capture_output=True)
+    assert b"predict" in done.stdout
+    assert not re.search(rb"numpy|pandas|snakemake", done.stderr)
+
+
+def test_init_writes_the_demos_and_a_study_to_uncomment(tmp_path):
+    assert main(["init", str(tmp_path / "new/folder")]) == 0
+    text = (tmp_path / "new/folder/config.yaml").read_text()
+    assert load_config(yaml.safe_load(text), HOME).run == ["demo-speech", "demo-text"]
+    own = re.sub("(?m)^# ", "", next(block for block in text.split("\n\n") if block.startswith("# run:")))
+    assert load_config(yaml.safe_load(own), HOME).studies["letters"].data == "my/manifest.csv"
+
+
+def test_init_never_overwrites(tmp_path, capsys):
+    (tmp_path / "config.yaml").write_text("mine")
+    assert main(["init", str(tmp_path)]) == 1
+    assert (tmp_path / "config.yaml").read_text() == "mine"
+    assert "exists" in capsys.readouterr().err
+
+
+def test_run_without_a_config_names_the_remedy(tmp_path, capsys):
+    assert main(["run", "--directory", str(tmp_path)]) == 1
+    assert "seqkern init" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture
+def model(tmp_path):
+    series = np.repeat([[0.0], [0.1], [5.0], [5.1]], 6, axis=1)
+    fitted = seqkern.KernelSVC(seqkern.BahlmannDTW()).fit(series, ["=low", "=low", "high", "high"])
+    seqkern.save(fitted, tmp_path / "model.npz")
+    (tmp_path / "new.tsv").write_text("1\t0\t0\t0\t0\n1\t5\t5\t5\t5\n" * 3000)
+    return [str(tmp_path / "model.npz"), str(tmp_path / "new.tsv")]
+
+
+def test_predict_prints_one_guarded_table(model, capsys):
+    assert main(["predict", *model]) == 0
+    header, *rows = (line.split("\t") for line in capsys.readouterr().out.splitlines())
+    assert header == ["id", "label", "score_=low", "score_high"]
+    assert [row[1] for row in rows] == ["'=low", "high"] * 3000
+
+
+def test_predict_refuses_a_foreign_model_in_one_line(model, capsys):
+    assert main(["predict", model[1], model[1]]) == 1
+    out, error = capsys.readouterr()
+    assert not out
+    assert error.startswith("Error: ") and error.count("\n") == 1
+
+
+def test_a_closed_pipe_ends_quietly(model):
+    command = [sys.executable, "-m", "seqkern", "predict", *model]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)

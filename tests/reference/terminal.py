@@ -1,0 +1,34 @@
+"""Running a command as a user at a terminal does."""
+
+import os
+import pty
+import signal
+import subprocess
+import termios
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Session:
+    status: int
+    text: str
+    seconds_after_ctrl_c: float | None
+
+
+def in_terminal(command, folder, ctrl_c_at=None):
+    """Return what the command showed. With `ctrl_c_at`, press Ctrl-C once that text appears."""
+    screen, device = pty.openpty()
+    termios.tcsetwinsize(device, (24, 100))
+    process = subprocess.Popen(command, cwd=folder, stdout=device, stderr=device, start_new_session=True)
+    os.close(device)
+    shown, pressed = b"", None
+    with suppress(OSError):  # Linux reports the end of the output as an error
+        while block := os.read(screen, 4096):
+            shown += block
+            if ctrl_c_at and not pressed and ctrl_c_at.encode() in shown:
+                os.killpg(process.pid, signal.SIGINT)
+                pressed = time.monotonic()
+    os.close(screen)
+    return Session(process.wait(), shown.decode(), pressed and time.monotonic() - pressed)
