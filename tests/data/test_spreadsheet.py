@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seqkern.data import spreadsheet
+from seqkern.data.readers import lines
 from seqkern.data.spreadsheet import Columns, parse_numbers, read_spreadsheet
 from seqkern.errors import InputError
 
@@ -102,8 +102,8 @@ def test_files_that_are_no_text_table(read, tmp_path, monkeypatch):
         read(gzip.compress(CLEAN.encode())[:-9], "table.csv.gz")
     with pytest.raises(InputError, match="can't be opened"):
         read_spreadsheet(tmp_path / "absent.csv", COLUMNS)
-    monkeypatch.setattr(spreadsheet, "MAX_BYTES", 20)
-    with pytest.raises(InputError, match="more than 20 bytes"):
+    monkeypatch.setattr(lines, "MAX_CHARACTERS", 20)
+    with pytest.raises(InputError, match="more than 20 characters"):
         read(gzip.compress(CLEAN.encode()), "table.csv.gz")
 
 

@@ -1,19 +1,23 @@
 """Recordings as mono waveforms."""
 
+import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 import soundfile
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset
 from seqkern.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd  # slow to import, and one recording needs no table
 
 RATES = range(1_000, 768_001)  # in Hz
 END_TOLERANCE = 0.01  # seconds by which a rounded `end` may overshoot its recording
@@ -45,12 +49,14 @@ def read_audio(
     return _read(clip, rate), rate
 
 
-def audio_dataset(table: pd.DataFrame, about: About, sample_rate: int | None = None) -> Dataset:
+def audio_dataset(
+    table: "pd.DataFrame", about: About, sample_rate: int | None = None, origins: Sequence[str] = ()
+) -> Dataset:
     """Return the recordings that `table` lists by `id`, `path` and optional `start` and `end` in seconds.
 
     Every header is checked now, and the waveforms are read as they are needed. They come at `sample_rate`,
     by default the lowest rate outside the test part: that leaves no band which only some of those can fill.
-    The other columns are passed on.
+    The other columns are passed on. `origins` says where each row was listed, for errors.
     """
     if table.empty:
         raise InputError(f"{about.name} lists no recordings. Add at least one.")
@@ -58,10 +64,12 @@ def audio_dataset(table: pd.DataFrame, about: About, sample_rate: int | None = N
     if not repeated.empty:
         raise InputError(f"{about.name} lists {repeated.iloc[0]} more than once. Give each item its own id.")
     places = table.reindex(columns=["path", "start", "end"])
-    clips = [
-        _locate(Path(path), _seconds(start, path), _seconds(end, path))
-        for path, start, end in places.itertuples(index=False)
-    ]
+    clips = []
+    for (path, start, end), origin in itertools.zip_longest(places.to_numpy(object, na_value=""), origins):
+        try:
+            clips.append(_locate(Path(path), _seconds(start, path), _seconds(end, path)))
+        except InputError as error:
+            raise InputError(f"{origin}: {error}" if origin else str(error)) from None
     tested = table["split"] == "test" if "split" in table else [False] * len(clips)
     rate = min(zip(tested, (clip.rate for clip in clips), strict=True))[1]
     rate = rate if sample_rate is None else _checked_rate(sample_rate)
@@ -79,7 +87,7 @@ def _checked_rate(rate: int, name: str = "The sample rate") -> int:
 
 
 def _seconds(cell: str | float, path: PathLike) -> float | None:
-    if pd.isna(cell) or not str(cell).strip():
+    if not str(cell).strip():
         return None
     try:
         return float(cell)

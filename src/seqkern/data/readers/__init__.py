@@ -1,0 +1,1 @@
+"""Users' own data, one format a file. `dispatch` is the way in."""

@@ -1,0 +1,123 @@
+"""What must hold across a data set's items, whatever their format."""
+
+import functools
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from seqkern.data.readers.entry import MARKS, Entry, Request, Segment
+from seqkern.data.readers.folders import split_name
+from seqkern.errors import InputError
+
+OVERLAP_TOLERANCE = 0.01  # seconds that neighbouring segments may share through rounding
+
+
+def settle_marks(entries: list[Entry]) -> list[str]:
+    """Tidy the labels, groups, splits and folds, and return which of them the items have."""
+    present = []
+    for mark in MARKS:
+        for entry in entries:
+            setattr(entry, mark, " ".join(getattr(entry, mark).split()))  # a no-break space makes no new class
+        if given := next((entry for entry in entries if getattr(entry, mark)), None):
+            if blank := next((entry for entry in entries if not getattr(entry, mark)), None):
+                raise InputError(
+                    f"{blank.where}: {blank.id} has no {mark}, but {given.id} has one. Give all items one, or none."
+                )
+            present.append(mark)
+    if "split" in present and "fold" in present:
+        raise InputError(f"{entries[0].where}: the items have both a split and a fold. Keep one of the two.")
+    return present
+
+
+def settle_split(entry: Entry, split: str) -> None:
+    """Spell the item's split as train or test. `split` is that of its file or folder, if any."""
+    own = split_name(entry.split) if entry.split else split
+    if own is None:
+        raise InputError(f"{entry.where}: the split {entry.split!r} is neither train nor test. Use one of the two.")
+    if split and own != split:
+        raise InputError(
+            f"{entry.where}: the split is {entry.split!r}, but the file is the {split} part. Remove the column split, "
+            "or give all items as one source."
+        )
+    entry.split = own
+
+
+def check_distinct(entries: list[Entry]) -> None:
+    """Refuse an item that is there twice, a repeated id, and segments that overlap across a split."""
+    resolve = functools.cache(Path.resolve)
+    places: dict[tuple[Path, str, float, float], Entry] = {}
+    ids: dict[str, Entry] = {}
+    for entry in entries:
+        cut = entry.item if isinstance(entry.item, Segment) else Segment()
+        place = resolve(entry.path), entry.place, cut.start or 0.0, math.inf if cut.end is None else cut.end
+        if (first := places.setdefault(place, entry)) is not entry:
+            both = ", in the training and the test part" if first.split != entry.split else ""
+            raise InputError(f"{entry.where}: {entry.id} is there twice{both}; see {first.where}. Keep one of the two.")
+        if (first := ids.setdefault(entry.id, entry)) is not entry:
+            raise InputError(f"{entry.where}: the id {entry.id} is taken by {first.where}. Give each item its own.")
+    for _, segments in itertools.groupby(sorted(places) if entries[0].kind == "audio" else [], lambda key: key[0]):
+        reach, longest = 0.0, None
+        for place in segments:
+            entry = places[place]
+            if (
+                longest
+                and place[2] < reach - OVERLAP_TOLERANCE
+                and (entry.split, entry.fold) != (longest.split, longest.fold)
+            ):
+                raise InputError(
+                    f"{entry.where}: {entry.id} overlaps {longest.id} ({longest.where}), so a part would be both "
+                    "trained and tested on. Put them in one split or fold, or shorten them."
+                )
+            if place[3] > reach:
+                reach, longest = place[3], entry
+
+
+def aligned(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Yield series with the dimensions of the first. Named dimensions are put in its order."""
+    first, dims, names = None, 0, []
+    for entry in entries:
+        values = cast(np.ndarray, entry.item)
+        if first is None:
+            first, dims, names = entry, values.shape[1], [name.casefold() for name in entry.dimensions]
+        if values.shape[1] != dims:
+            raise InputError(
+                f"{entry.where}: {entry.id} has {values.shape[1]} dimensions, but {first.id} has {dims}. "
+                "Give every series the same, with a frame a row and a dimension a column."
+            )
+        if names and entry.dimensions and entry.dimensions != first.dimensions:
+            own = [name.casefold() for name in entry.dimensions]
+            if sorted(own) != sorted(names):
+                raise InputError(
+                    f"{entry.path} has the columns {', '.join(entry.dimensions)}, but {first.path} has "
+                    f"{', '.join(first.dimensions)}. Name them alike."
+                )
+            entry.item = np.ascontiguousarray(values[:, [own.index(name) for name in names]])
+        yield entry
+
+
+def check_dimensions(entries: list[Entry], request: Request) -> None:
+    """Refuse what looks like no measurement: a column that marks or counts frames, or an array on its side."""
+    first, series = entries[0], [cast(np.ndarray, entry.item) for entry in entries]
+    lone_arrays = all(entry.path.suffix.lower() == ".npy" and not entry.place for entry in entries)
+    if lone_arrays and "time" not in request.columns and all(len(x) == len(series[0]) < x.shape[1] for x in series):
+        raise InputError(
+            f"{first.path} and the other arrays have the shape {series[0].shape}, which may be (frames, dims) or "
+            '(dims, frames). Name the axis of the frames, as `columns: {time: "0"}` or `columns: {time: "1"}`.'
+        )
+    if len(first.dimensions) < 2 or "values" in request.columns or max(map(len, series)) < 2:
+        return
+    for index, name in enumerate(first.dimensions):
+        if all((x[:, index] == x[0, index]).all() for x in series):
+            fault = "never changes within a series, like a label or a group"
+        elif max(map(len, series)) > 3 and all((np.diff(x[:, index]) > 0).all() for x in series):
+            fault = "rises in every series, like a time or a row number"
+        else:
+            continue
+        raise InputError(
+            f"{first.path}: the column {name} {fault}. Remove it, call it time, label or group, or name the columns "
+            f"that are values, as `columns: {{values: '{', '.join(n for n in first.dimensions if n != name)}'}}`."
+        )

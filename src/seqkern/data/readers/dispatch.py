@@ -1,0 +1,148 @@
+"""From the path that a user names to a data set, or to items to predict."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import cast, get_args
+
+from seqkern.atomic import PathLike
+from seqkern.data.dataset import About, Dataset, Item, Kind
+from seqkern.data.readers.checks import aligned, check_dimensions, check_distinct, settle_marks, settle_split
+from seqkern.data.readers.entry import MARKS, Entry, File, Request, Segment
+from seqkern.data.readers.fasta import letters
+from seqkern.data.readers.folders import Part, files_in, parts_of, read_folder
+from seqkern.data.readers.formats import format_of, read_file
+from seqkern.errors import InputError
+
+COLUMNS = ("id", "path", "text", "sequence", *MARKS, "start", "end", "time", "values")
+_STRINGS = ("text", "biosequence")
+_DNA = re.compile(r"[ACGTUN]*", re.IGNORECASE)
+
+
+def read_data(
+    path: PathLike,
+    *,
+    test: PathLike | None = None,
+    kind: Kind | None = None,
+    columns: Mapping[str, str] | None = None,
+    sample_rate: int | None = None,
+) -> Dataset:
+    """Read a file or folder. `test` is a second one, and `columns` maps our names for columns to the user's."""
+    import pandas as pd  # slow to import, and not needed to predict
+
+    if kind is not None and kind not in get_args(Kind):
+        raise InputError(f"`kind` is {kind!r}. Use one of {', '.join(get_args(Kind))}.")
+    request = Request(kind, _checked(columns))
+    entries = _read_parts(Path(path), test, request)
+    kind = kind or _inferred(entries)
+    entries = list(_as_kind(entries, kind, "Give the data one kind, and set `kind` only to that."))
+    if len(entries) == 1:
+        raise InputError(f"{path} holds one item, and a study needs many. Name a folder or a manifest of such files.")
+    marks = settle_marks(entries)
+    check_distinct(entries)
+    table = pd.DataFrame({name: [getattr(entry, name) for entry in entries] for name in ("id", *marks)}, dtype=str)
+    about = About(kind, Path(os.path.abspath(path)).name)  # noqa: PTH100 (a link keeps its own name)
+    if kind == "audio":
+        from seqkern.data.audio import audio_dataset
+
+        cuts = [cast(Segment, entry.item) for entry in entries]
+        table = table.assign(path=[e.path for e in entries], start=[c.start for c in cuts], end=[c.end for c in cuts])
+        return audio_dataset(table, about, sample_rate, origins=[entry.origin for entry in entries])
+    if sample_rate is not None:
+        raise InputError(f"{path} holds {kind}, and only audio has a `sample_rate`. Remove that setting.")
+    if kind == "series":
+        check_dimensions(entries, request)
+    return Dataset(about, table, [cast(Item, entry.item) for entry in entries])
+
+
+def data_files(path: PathLike, columns: Mapping[str, str] | None = None) -> list[Path]:
+    """Return the files that `read_data` reads for `path`, without opening those that are only listed."""
+    files = []
+    for part in parts_of(Path(path), warn=False):
+        files += files_in(part.path) if part.path.is_dir() else [part.path]
+        if format_of(part.path) == "table" and part.path.is_file():
+            from seqkern.data.readers.tables import listed_files
+
+            files += listed_files(part.path, _checked(columns))
+    return list(dict.fromkeys(files))
+
+
+def read_new(
+    paths: Iterable[PathLike], about: About, *, columns: Mapping[str, str] | None = None, dims: int | None = None
+) -> Iterator[tuple[str, Item]]:
+    """Yield the ids and items in files and folders, as a model of the data that `about` describes takes them.
+
+    `dims`, the number of dimensions of the model's series, tells one multivariate series from an array of many.
+    """
+    request = Request(about.kind, _checked(columns), predicting=True, dims=dims)
+    parts = [part.path for path in paths for part in parts_of(Path(path))]
+    entries = (
+        entry
+        for path in parts
+        for entry in (
+            read_folder(path, f"{path.as_posix()}/", request)
+            if path.is_dir()
+            else read_file(File(path, path.as_posix(), alone=len(parts) == 1), request)
+        )
+    )
+    for entry in _as_kind(entries, about.kind, "Use data of the kind that the model was trained on."):
+        if isinstance(cut := entry.item, Segment):
+            from seqkern.data.audio import read_audio
+
+            yield entry.id, read_audio(entry.path, start=cut.start, end=cut.end, sample_rate=about.sample_rate)[0]
+        else:
+            yield entry.id, cut
+
+
+def _checked(columns: Mapping[str, str] | None) -> dict[str, str]:
+    if unknown := [name for name in columns or {} if name not in COLUMNS]:
+        raise InputError(
+            f"`columns` has the key {unknown[0]!r}. Put our name first and yours second, as {{label: species}}. "
+            f"Ours are {', '.join(COLUMNS)}."
+        )
+    return {name: str(typed) for name, typed in (columns or {}).items()}
+
+
+def _read_parts(path: Path, test: PathLike | None, request: Request) -> list[Entry]:
+    parts = parts_of(path)
+    if test is not None:
+        if len(parts) > 1 or len(parts_of(Path(test))) > 1:
+            raise InputError(f"{path if len(parts) > 1 else test} has a training and a test part. Leave out `test`.")
+        parts = [Part(path, "train"), Part(Path(test), "test")]
+    entries: list[Entry] = []
+    clash = False
+    for part in parts:
+        request = replace(request, classes=frozenset(entry.label for entry in entries))
+        if part.path.is_dir():
+            found = list(read_folder(part.path, f"{part.path.name}/" if part.split else "", request))
+        else:
+            found = list(read_file(File(part.path, part.path.name), request))
+        for entry in found:
+            settle_split(entry, part.split)
+        clash |= not {entry.id for entry in entries}.isdisjoint(entry.id for entry in found)
+        entries += found
+    for entry in entries if clash else ():  # two files may each number their items from 1
+        entry.id = f"{entry.split}/{entry.id}"
+    return entries
+
+
+def _inferred(entries: list[Entry]) -> Kind:
+    if other := next((entry for entry in entries if entry.kind not in _STRINGS), None):
+        return other.kind
+    prose = [e for e in entries if e.kind == "text" and not _DNA.fullmatch(cast(str, e.item).replace("\n", ""))]
+    if (other := next((entry for entry in entries if entry.kind == "biosequence"), None)) and prose:
+        raise InputError(f"{prose[0].where} is text, but {other.where} is a biosequence. Use one kind, or set `kind`.")
+    return "text" if prose or not any(entry.item for entry in entries) else "biosequence"
+
+
+def _as_kind(entries: Iterable[Entry], kind: Kind, remedy: str) -> Iterator[Entry]:
+    def converted(entry: Entry) -> Entry:
+        if entry.kind != kind and not (entry.kind in _STRINGS and kind in _STRINGS):
+            raise InputError(f"{entry.where}: {entry.id} is {entry.kind}, where {kind} is expected. {remedy}")
+        if kind == "biosequence":
+            entry.item = letters(cast(str, entry.item), entry.where)
+        return entry
+
+    return aligned(map(converted, entries)) if kind == "series" else map(converted, entries)

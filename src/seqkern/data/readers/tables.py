@@ -1,0 +1,112 @@
+"""CSV and TSV files, told apart by their first lines."""
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from seqkern.data.readers.entry import MARKS, Entry, File, Request, frames
+from seqkern.data.readers.lines import read_lines, read_numbers
+from seqkern.data.readers.long import read_long
+from seqkern.data.readers.manifest import Reader, listed_path, read_manifest, read_texts
+from seqkern.data.readers.ucr import read_ucr
+from seqkern.data.spreadsheet import HEADER_LINES, WORKBOOKS, Columns, column_key, read_blocks
+from seqkern.errors import InputError
+
+CONTENTS = ("path", "text", "sequence", "id")
+OPTIONAL = (*MARKS, "start", "end", "time")
+_NUMERIC = re.compile(r"(?:[-+.,;\s\d\"?\N{MINUS SIGN}]|(?<=\d)e|nan?|inf)*+", re.IGNORECASE)
+
+
+def read_table(file: File, request: Request, read_file: Reader) -> Iterator[Entry]:
+    """Read a manifest, whose files go to `read_file`, or a table of texts or of frames, or UCR's rows."""
+    path = file.path
+    if not _has_contents(path, request.columns):
+        if not file.listed and (request.dims or 1) == 1 and _is_ucr(path):
+            return read_ucr(file, request)
+        if file.listed or (request.predicting and request.kind == "series"):
+            return _read_one_series(file, request)
+    strict = not (request.predicting or file.listed)
+    blocks = read_blocks(path, _columns(request.columns, strict))
+    first = next(blocks)
+    blocks = itertools.chain([first], blocks)
+    texts = [name for name in ("text", "sequence") if name in first]
+    if texts and "path" in first and request.kind is None:
+        raise InputError(f"{path} has both path and {texts[0]}. Say which to read, as `kind: audio` or `kind: text`.")
+    if texts and not ("path" in first and request.kind in ("audio", "series")):
+        return read_texts(file, blocks, texts[-1] if request.kind == "biosequence" else texts[0])
+    if "path" not in first:
+        return read_long(file, blocks, request)
+    if file.listed:
+        raise InputError(f"{path} is a manifest among the data. Name that file itself as the data, or move it away.")
+    return read_manifest(file, blocks, request, read_file)
+
+
+def listed_files(path: Path, columns: Mapping[str, str]) -> list[Path]:
+    """Return the files that a table lists."""
+    if not _has_contents(path, columns, ("path",)):
+        return []
+    blocks = read_blocks(path, _columns(columns, strict=False))
+    cells = dict.fromkeys(cell for block in blocks if "path" in block for cell in block["path"] if cell)
+    return [listed_path(path, cell) for cell in cells]
+
+
+def _columns(renamed: Mapping[str, str], strict: bool) -> Columns:
+    theirs = {name: typed for name, typed in renamed.items() if name != "values"}
+    required = tuple(name for name in theirs if name != "time") if strict else ()
+    return Columns(required, OPTIONAL, CONTENTS, theirs)
+
+
+def _head(path: Path) -> list[str]:
+    return [text for _, text in itertools.islice(read_lines(path), HEADER_LINES)]
+
+
+def _is_ucr(path: Path) -> bool:
+    """Whether a .tsv file has no header but UCR's optional one."""
+    if ".tsv" not in map(str.lower, path.suffixes[-2:]):
+        return False
+    rows = [text.split("\t") for text in _head(path) if "\t" in text.strip()]
+    return not rows or column_key(rows[0][0]) in ("label", "class", "target") or _is_numeric("\t".join(rows[0][1:]))
+
+
+def _is_numeric(text: str) -> bool:
+    return bool(_NUMERIC.fullmatch(text))
+
+
+def _has_contents(path: Path, renamed: Mapping[str, str], names: tuple[str, ...] = CONTENTS) -> bool:
+    """Whether a line near the top names one of the columns, and is no series with such a label."""
+    if path.suffix.lower() in WORKBOOKS:
+        return True  # so that the spreadsheet's reader explains
+    wanted = {*names, *(column_key(renamed[name]) for name in names if name in renamed)}
+    for text in _head(path):
+        cells = re.split(r"[\t;,]", text.replace('"', ""), maxsplit=1000)
+        if len(cells) > 2 and _is_numeric(text.partition("\t")[2] or "-x"):
+            continue
+        if not wanted.isdisjoint(map(column_key, cells)):
+            return True
+    return False
+
+
+def _read_one_series(file: File, request: Request) -> Iterator[Entry]:
+    path, head = file.path, _head(file.path)
+    if not head:
+        raise InputError(f"{path} is empty. Copy it again, or leave it out.")
+    if not _is_numeric(head[0]) or re.fullmatch(r"[\t;,]0([\t;,]\d+)*", head[0]):  # the latter as pandas saves
+        return read_long(file, read_blocks(path, _columns(request.columns, strict=False), any_header=True), request)
+    separator = next((mark for mark in "\t;," if mark in head[0]), None)
+    if re.match(r"0[\t;,]1([\t;,]2([\t;,]\d+)*)?$", head[0]) and "." in "".join(head):
+        raise InputError(f"{path}: the first row may be a header or a frame. Start with a row of names, such as x,y.")
+    if all(re.fullmatch(r"-?\d+,\d+", text.strip()) for text in head):
+        raise InputError(f"{path} may hold one column with decimal commas, or two. Start with a row of names.")
+    rows = [
+        (line, read_numbers(text.replace('"', "").split(separator), path, line, " Or add a header."))
+        for line, text in read_lines(path)
+    ]
+    if uneven := [line for line, row in rows if len(row) != len(rows[0][1])]:
+        raise InputError(f"{path}, line {uneven[0]}: the row is not as long as the first. Give each frame one row.")
+    values = np.array([row for _, row in rows])
+    values = values.T if len(values) == 1 and (request.dims or 1) == 1 else values
+    names = tuple(f"number {place}" for place in range(1, values.shape[1] + 1))
+    return iter([Entry(file.name, "series", frames(values, path, "the series"), path, dimensions=names)])
