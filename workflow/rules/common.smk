@@ -58,7 +58,8 @@ def study_of(wildcards):
 
 def studies_with(*tasks):
     """A wildcard constraint that keeps a rule to the studies of some tasks."""
-    return "|".join(re.escape(name) for name, study in CONFIG.studies.items() if study.task in tasks)
+    names = [re.escape(name) for name, study in CONFIG.studies.items() if study.task in tasks]
+    return "|".join(names) or "(?!)"  # an empty constraint would allow every study
 
 
 def setting(name):
