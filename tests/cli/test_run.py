@@ -67,7 +67,7 @@ def test_a_terminal_gets_a_bar_and_then_the_main_table(first_run):
 def test_a_second_run_from_elsewhere_keeps_the_report(finished):
     before = (finished / "results/report.html").stat().st_mtime_ns
     done = subprocess.run([*RUN, "-d", finished.name], cwd=finished.parent, capture_output=True, text=True)
-    assert f"Figures: {finished.name}/results/{NAME}/figures" in done.stdout
+    assert f"Figures: {finished}/results/{NAME}/figures" in done.stdout
     assert (finished / "results/report.html").stat().st_mtime_ns == before
 
 
@@ -114,10 +114,13 @@ def test_a_data_error_is_the_last_and_only_message(tmp_path):
     assert "Error: There are only 2 items" in session.text.splitlines()[-1]
 
 
-def test_another_workflow_imports_ours_under_a_prefix(tmp_path):
+def test_another_workflow_imports_ours_under_a_prefix(finished, tmp_path):
     write_texts(tmp_path)
+    study = shutil.copytree(finished / "results" / NAME, tmp_path / "inner/results/mine")
+    for name in ("plan.json", "figures/pca.png", "summary.html"):
+        (study / name).unlink()
     (tmp_path / "config.yaml").write_text("not_ours: 1")
     (tmp_path / "Host").write_text(HOST.format(studies={"mine": STUDIES[NAME]}))
     snakemake(tmp_path, "--snakefile", "Host")
-    assert "<figure>" in (tmp_path / "inner/results/mine/summary.html").read_text()
+    assert "<figure>" in (study / "summary.html").read_text()
     assert not (tmp_path / "results").exists()

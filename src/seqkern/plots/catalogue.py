@@ -62,7 +62,7 @@ PLOTS = {
         "explore:outliers",
         ("items.tsv",),
         "Each item's distance from the centre of a sphere that holds most of them in the kernel's feature space. "
-        "Items beyond one radius lie outside it.",
+        "Items beyond one radius lie outside it. Those on it rank by their pull on the centre.",
     ),
     "matrices": Plot(
         "matrices:matrices",

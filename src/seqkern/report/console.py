@@ -29,7 +29,7 @@ class Console(logging.Handler):
 
     def __init__(self, workflow: Any) -> None:
         super().__init__()
-        self.workflow, self.settings, self.origin = workflow, workflow.output_settings, Path(workflow.workdir_init)
+        self.workflow, self.settings = workflow, workflow.output_settings
         self.plain: logging.Handler = logging.NullHandler()
         self.brief = self.interrupted = False
         self.bar: Any = None
@@ -89,7 +89,7 @@ class Console(logging.Handler):
             if Quietness.ALL not in (self.settings.quiet or ()):
                 from seqkern.report.page import in_brief  # other commands start sooner without pandas
 
-                self.ending.append(in_brief(study, Path(os.path.relpath(study, self.origin)), removed))
+                self.ending.append(in_brief(study.absolute() if self.workflow.overwrite_workdir else study, removed))
 
     def close(self) -> None:
         super().close()

@@ -22,8 +22,8 @@ CAPTIONS = {
     "label_noise": "Test error with a share of the training labels flipped.",
     "label_errors": "Error in predicting an article's label within a language.",
     "clusters": "The clusters that were found.",
-    "outliers": "The items furthest from the centre of the enclosing sphere, in radii.",
-    "unusual": "The articles outside each language's enclosing sphere, in radii.",
+    "outliers": "The most unusual items, by distance from the enclosing sphere's centre (radii), then pull on it.",
+    "unusual": "Each language's most unusual articles, ranked by their enclosing sphere.",
     "cca_regularisation": "CCA's correlations at each regularisation, for translations and for random pairs.",
     "cca_words": "The heaviest words in each of CCA's leading components.",
     "cca_correlations": "CCA's correlations on training and on held-out articles.",
@@ -49,19 +49,19 @@ def page(study: Path) -> str:
     )
 
 
-def in_brief(study: Path, shown: Path, removed: Sequence[Path]) -> str:
-    """Return the study's main table, and where the rest is. `shown` is the user's path to its folder."""
+def in_brief(study: Path, removed: Sequence[Path]) -> str:
+    """Return the study's main table, and where the rest is."""
     plan = Plan.load(study / "plan.json")
     name = f"{plan.tables[0]}.tsv"
     table = _as_text(read_table(study / name))
     lines = [
         f"{study.name}: {plan.title}",
         table.to_string(index=False, max_rows=MOST_PRINTED_ROWS),
-        f"Table: {shown / name}",
-        f"Figures: {shown / 'figures'}",
+        f"Table: {study / name}",
+        f"Figures: {study / 'figures'}",
     ]
     if "model.npz" in plan.files:
-        lines.append(f"Model: {shown / 'model.npz'}")
+        lines.append(f"Model: {study / 'model.npz'}")
     if removed:
         lines.append(f"Removed, as no longer planned: {', '.join(path.name for path in removed)}")
     return "\n".join(lines)
