@@ -166,8 +166,8 @@ def all_sweep_files(wildcards):
 
 def chosen_run(wildcards):
     """The files from which the saved model is fitted."""
-    choice = read_json(checkpoints.choose_model.get(study=wildcards.study).output[0])
     split = plan_of(wildcards.study).final_split
+    choice = read_json(checkpoints.choose_model.get(study=wildcards.study).output[0])
     return {
         "source": learner_source(wildcards.study, choice["features"], choice["method"], split),
         "features": f"results/{wildcards.study}/features/{choice['features']}.items",

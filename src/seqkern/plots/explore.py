@@ -41,5 +41,5 @@ def outliers(title: str, items: pd.DataFrame) -> Figure:
     furthest.invert_yaxis()
     furthest.set(title="The most unusual", xlabel="Distance from the centre (radii)")
     furthest.grid(axis="y")
-    figure.suptitle(f"{title}: the 5% of the items that are most unusual, by their enclosing sphere")
+    figure.suptitle(f"{title}: the 5% of the items that are most unusual, by the sphere that holds half of them")
     return figure

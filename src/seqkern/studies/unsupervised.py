@@ -27,12 +27,12 @@ def agreement(truth: np.ndarray, found: np.ndarray) -> float:
 
 
 def outliers(items: pd.DataFrame, gram: np.ndarray, share: float) -> pd.DataFrame:
-    """Rank the items, the most unusual first, by a sphere that may leave `share` of them outside.
+    """Rank the items, the most unusual first, by the smallest sphere that holds half of them, and mark `share`.
 
-    `distance` is from its centre, in radii. In many dimensions most items lie on the sphere itself. Those rank by
+    `distance` is from its centre, in radii. In many dimensions many items lie on the sphere itself. Those rank by
     `pull`, their weight in the centre, where the mean is 1.
     """
-    sphere = EnclosingSphere("precomputed", nu=share).fit(gram)
+    sphere = EnclosingSphere("precomputed", nu=0.5).fit(gram)
     squares = -sphere.score_samples(gram, diagonal=gram.diagonal())
     pull = np.zeros(len(gram))
     pull[sphere.support_] = len(gram) * sphere.dual_coef_
