@@ -108,6 +108,10 @@ def results_of(studies):
     return tables + files + [path for study in studies for path in summaries_of(study)]
 
 
+def with_pages(studies):
+    return results_of(studies) + [f"results/{study}/summary.html" for study in studies]
+
+
 def downloaded_files(wildcards):
     corpus = study_of(wildcards).corpus
     return [f"resources/{corpus}/fetched"] if corpus in DOWNLOADED else []

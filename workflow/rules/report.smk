@@ -6,15 +6,6 @@ import json
 report: "../report/front.rst"
 
 
-def with_pages(studies):
-    return results_of(studies) + [f"results/{study}/summary.html" for study in studies]
-
-
-def study_as_json(wildcards):
-    """Snakemake copies parameters into a script in its report, where a tag in the user's text would end it."""
-    return json.dumps(asdict(study_of(wildcards))).replace("<", r"\u003c")
-
-
 rule summarise:
     input:
         lambda wildcards: results_of([wildcards.study]),
@@ -30,7 +21,8 @@ rule summarise:
     conda:
         ENVIRONMENT
     params:
-        study=study_as_json,
+        # Snakemake copies parameters into a script in its report, where a tag in the user's text would end it.
+        study=lambda wildcards: json.dumps(asdict(study_of(wildcards))).replace("<", r"\u003c"),
         code=source_digest("report/page.py", "report/page.html", "report/record.py", "plots/catalogue.py"),
     script:
         "../scripts/summarise.py"
