@@ -57,7 +57,7 @@ def select(swept: pd.DataFrame) -> pd.DataFrame:
     A tie goes to the kernel setting with the least error over all of the learner's settings, then to the first.
     """
     overall = swept.groupby("kernel_setting")["inner_error_pct"].transform("mean")
-    ranked = swept.loc[np.lexsort((overall, swept["inner_error_pct"]))]
+    ranked = swept.iloc[np.lexsort((overall, swept["inner_error_pct"]))]
     best = ranked.drop_duplicates("width") if "width" in ranked else ranked.head(1)
     return best.assign(chosen=np.arange(len(best)) == 0).sort_index()
 
