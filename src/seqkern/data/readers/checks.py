@@ -3,6 +3,8 @@
 import functools
 import itertools
 import math
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import cast
@@ -27,10 +29,28 @@ def settle_marks(entries: list[Entry]) -> list[str]:
                 raise InputError(
                     f"{blank.where}: {blank.id} has no {mark}, but {given.id} has one. Give all items one, or none."
                 )
+            _settle_spellings(entries, mark)
             present.append(mark)
     if "split" in present and "fold" in present:
         raise InputError(f"{entries[0].where}: the items have both a split and a fold. Keep one of the two.")
     return present
+
+
+def _settle_spellings(entries: list[Entry], mark: str) -> None:
+    """Join groups and folds that differ only in case or a full stop. Labels that do may be meant to, as a and A."""
+    usual: dict[str, str] = {}
+    spellings = {}
+    for cell, _ in Counter(getattr(entry, mark) for entry in entries).most_common():
+        key = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+        spellings[cell] = cell if mark == "label" and len(key) < 3 else usual.setdefault(key, cell)
+    for entry in entries:
+        cell = getattr(entry, mark)
+        if mark == "label" and spellings[cell] != cell:
+            raise InputError(
+                f"{entry.where}: the label {cell!r} is {spellings[cell]!r} elsewhere. Spell them alike, or if they "
+                "are two classes, give them names that differ more."
+            )
+        setattr(entry, mark, spellings[cell])
 
 
 def settle_split(entry: Entry, split: str) -> None:
@@ -88,7 +108,7 @@ def aligned(entries: Iterable[Entry]) -> Iterator[Entry]:
                 f"{entry.where}: {entry.id} has {values.shape[1]} dimensions, but {first.id} has {dims}. "
                 "Give every series the same, with a frame a row and a dimension a column."
             )
-        if names and entry.dimensions and entry.dimensions != first.dimensions:
+        if any(names) and any(entry.dimensions) and entry.dimensions != first.dimensions:
             own = [name.casefold() for name in entry.dimensions]
             if sorted(own) != sorted(names):
                 raise InputError(
@@ -117,6 +137,8 @@ def check_dimensions(entries: list[Entry], request: Request) -> None:
             fault = "rises in every series, like a time or a row number"
         else:
             continue
+        if not name:
+            raise InputError(f"{first.path}: column {index + 1} {fault}. Remove it, or give the files a header.")
         raise InputError(
             f"{first.path}: the column {name} {fault}. Remove it, call it time, label or group, or name the columns "
             f"that are values, as `columns: {{values: '{', '.join(n for n in first.dimensions if n != name)}'}}`."

@@ -2,10 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import cast, get_args
+
+import numpy as np
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset, Item, Kind
@@ -29,7 +31,10 @@ def read_data(
     columns: Mapping[str, str] | None = None,
     sample_rate: int | None = None,
 ) -> Dataset:
-    """Read a file or folder. `test` is a second one, and `columns` maps our names for columns to the user's."""
+    """Read a file or folder. `test` is a second one, and `columns` maps our names for columns to the user's.
+
+    For series, `table.attrs["dimensions"]` holds a name for each dimension, which is empty if it has none.
+    """
     import pandas as pd  # slow to import, and not needed to predict
 
     if kind is not None and kind not in get_args(Kind):
@@ -54,6 +59,9 @@ def read_data(
         raise InputError(f"{path} holds {kind}, and only audio has a `sample_rate`. Remove that setting.")
     if kind == "series":
         check_dimensions(entries, request)
+        table.attrs["dimensions"] = entries[0].dimensions or ("",) * cast(np.ndarray, entries[0].item).shape[1]
+    elif not any(entry.item for entry in entries):
+        raise InputError(f"{path}: every text is empty. Check the files, or the column of texts.")
     return Dataset(about, table, [cast(Item, entry.item) for entry in entries])
 
 
@@ -70,13 +78,14 @@ def data_files(path: PathLike, columns: Mapping[str, str] | None = None) -> list
 
 
 def read_new(
-    paths: Iterable[PathLike], about: About, *, columns: Mapping[str, str] | None = None, dims: int | None = None
+    paths: Iterable[PathLike], about: About, *, columns: Mapping[str, str] | None = None, dimensions: Sequence[str] = ()
 ) -> Iterator[tuple[str, Item]]:
     """Yield the ids and items in files and folders, as a model of the data that `about` describes takes them.
 
-    `dims`, the number of dimensions of the model's series, tells one multivariate series from an array of many.
+    `dimensions` is what `read_data` noted of the training series. It picks a table's columns by name, and tells one
+    multivariate series from an array of many.
     """
-    request = Request(about.kind, _checked(columns), predicting=True, dims=dims)
+    request = Request(about.kind, _checked(columns), predicting=True, dimensions=tuple(dimensions))
     parts = [part.path for path in paths for part in parts_of(Path(path))]
     entries = (
         entry
@@ -134,7 +143,7 @@ def _inferred(entries: list[Entry]) -> Kind:
     prose = [e for e in entries if e.kind == "text" and not _DNA.fullmatch(cast(str, e.item).replace("\n", ""))]
     if (other := next((entry for entry in entries if entry.kind == "biosequence"), None)) and prose:
         raise InputError(f"{prose[0].where} is text, but {other.where} is a biosequence. Use one kind, or set `kind`.")
-    return "text" if prose or not any(entry.item for entry in entries) else "biosequence"
+    return "text" if prose else "biosequence"
 
 
 def _as_kind(entries: Iterable[Entry], kind: Kind, remedy: str) -> Iterator[Entry]:

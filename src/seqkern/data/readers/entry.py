@@ -16,13 +16,17 @@ MARKS = ("label", "group", "split", "fold")
 
 @dataclass(frozen=True)
 class Request:
-    """The user's settings. `classes` are the labels met so far, and `dims` is a model's number of dimensions."""
+    """The user's settings, the labels met so far, and the names of a model's dimensions, which may be empty."""
 
     kind: Kind | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     predicting: bool = False
     classes: frozenset[str] = frozenset()
-    dims: int | None = None
+    dimensions: tuple[str, ...] = ()
+
+    @property
+    def dims(self) -> int | None:
+        return len(self.dimensions) or None
 
 
 @dataclass(frozen=True)

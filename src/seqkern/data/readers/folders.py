@@ -106,7 +106,7 @@ def _of_one_kind(folder: Path, paths: list[Path], request: Request) -> list[Path
         kinds.setdefault(KINDS.get(format_of(path) or ""), []).append(path)
     if not kinds:
         raise InputError(f"{folder} holds no files. Check the path.")
-    if request.kind in kinds and len(kinds) > 1:
+    if request.kind and request.kind in kinds and len(kinds) > 1:
         others = [path for kind, files in kinds.items() if kind != request.kind for path in files]
         warnings.warn(f"{folder}: only {request.kind} files are read, not {_some(others)}.", stacklevel=2)
         return kinds[request.kind]

@@ -19,9 +19,7 @@ MAX_CHARACTERS = 2**30
 SAVE_AS = "Save it as UTF-8 text."
 MISSING = ("", "?", "NA", "N/A", "#N/A", "NaN", "nan", "NAN")
 THOUSANDS = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
-TOTAL = re.compile(
-    r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(ergebnis)?|average|mean)\s*:?", re.IGNORECASE
-)
+TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(ergebnis)?)\s*:?", re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 

@@ -1,6 +1,7 @@
 """Tables with a frame a row: many series told apart by `id`, or one series."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -37,9 +38,10 @@ def read_long(file: File, blocks: Iterable[pd.DataFrame], request: Request) -> I
     path = file.path
     coded: dict[str, _Codes] = {}
     value_blocks, line_blocks = [], []
+    names: tuple[str, ...] = ()
     for block in blocks:
         time = _time_column(path, block)
-        names = _value_columns(path, block, time, request)
+        names = names or _value_columns(path, block, time, request)
         wanted = ["id", *(() if request.predicting else MARKS)]
         for name, column in [("time", time), *zip(wanted, wanted, strict=True)]:
             if column in block:
@@ -64,7 +66,7 @@ def read_long(file: File, blocks: Iterable[pd.DataFrame], request: Request) -> I
         series = values[rows]
         if not np.isfinite(series).all():
             gap = lines[rows[np.isnan(series).any(axis=1).argmax()]]
-            series = frames(series, path, f"line {gap}: {name}")
+            series = frames(series, path, f"line {gap}: {name if ids else 'the series'}")
         entry = Entry(name, "series", series, path, place, dimensions=names)
         for mark, cells in marks.items():
             setattr(entry, mark, cells[index])
@@ -86,11 +88,22 @@ def _time_column(path: Path, block: pd.DataFrame) -> str | None:
 
 def _value_columns(path: Path, block: pd.DataFrame, time: str | None, request: Request) -> tuple[str, ...]:
     others = {column_key(name): name for name in block.columns if name not in ("id", time, *MARKS)}
-    wanted = request.columns["values"].split(",") if "values" in request.columns else list(others.values())
+    if "values" in request.columns:
+        wanted = request.columns["values"].split(",")
+    elif any(request.dimensions):
+        wanted = list(request.dimensions)
+    else:
+        # Without a time, a column of words may say which dimension a row belongs to.
+        notes = [name for name in others.values() if time and not re.search(r"\d", "".join(block[name].tolist()))]
+        wanted = [name for name in others.values() if name not in notes]
+        if notes and wanted:
+            warnings.warn(f"{path}: these columns hold no numbers, and are not read: {', '.join(notes)}.", stacklevel=2)
     if absent := [name.strip() for name in wanted if column_key(name) not in others]:
-        raise InputError(f"{path} has no column {absent[0]}. Choose `values` from {', '.join(others.values())}.")
+        raise InputError(f"{path} has no column {absent[0]}, only {', '.join(others.values())}. Rename one.")
     if not wanted:
-        raise InputError(f"{path} has no column path or text, and none of values. Add one.")
+        raise InputError(
+            f"{path} has no column path or text, and none of numbers. Add one, or name yours in `columns`."
+        )
     return tuple(others[column_key(name)] for name in wanted)
 
 
@@ -108,7 +121,7 @@ def _check_ids(path: Path, ids: list[str], firsts: np.ndarray, counts: np.ndarra
     if "" in ids:
         raise InputError(f"{path}, line {firsts[ids.index('')]}: the row has no id. Give every row its series' id.")
     for index in np.flatnonzero(counts[: len(ids)] == 1):
-        if TOTAL.fullmatch(ids[index]) or TOTAL.fullmatch(ids[index].split()[-1]):
+        if any(TOTAL.fullmatch(word) or word in ("average", "mean") for word in ids[index].casefold().split()):
             raise total_error(path, firsts[index], ids[index])
     if len(ids) > 1 and counts.max() == 1:
         raise InputError(

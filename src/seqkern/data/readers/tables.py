@@ -68,7 +68,9 @@ def _is_ucr(path: Path) -> bool:
     if ".tsv" not in map(str.lower, path.suffixes[-2:]):
         return False
     rows = [text.split("\t") for text in _head(path) if "\t" in text.strip()]
-    return not rows or column_key(rows[0][0]) in ("label", "class", "target") or _is_numeric("\t".join(rows[0][1:]))
+    if not rows or column_key(rows[0][0]) in ("label", "class", "target"):
+        return True
+    return 2 * sum(map(_is_numeric, filter(None, rows[0][1:]))) > len(list(filter(None, rows[0][1:])))
 
 
 def _is_numeric(text: str) -> bool:
@@ -108,5 +110,5 @@ def _read_one_series(file: File, request: Request) -> Iterator[Entry]:
         raise InputError(f"{path}, line {uneven[0]}: the row is not as long as the first. Give each frame one row.")
     values = np.array([row for _, row in rows])
     values = values.T if len(values) == 1 and (request.dims or 1) == 1 else values
-    names = tuple(f"number {place}" for place in range(1, values.shape[1] + 1))
+    names = ("",) * values.shape[1]
     return iter([Entry(file.name, "series", frames(values, path, "the series"), path, dimensions=names)])

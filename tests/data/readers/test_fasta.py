@@ -1,0 +1,59 @@
+import pytest
+
+from seqkern.data.readers.dispatch import read_data
+from seqkern.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.fasta", ">s1 first\nACGTAC\n>s2\nGG\n"),
+        ("a.FA", "\ufeff;a note\r\n>s1 first\r\nacg\r\nTac \r\n\r\n> s2\r\ngg"),
+        ("a.fna.gz", ">s1\nACG\nTAC\n>s2\nGG\n"),
+    ],
+)
+def test_wrapping_case_line_ends_and_gzip_change_nothing(write, name, content):
+    dataset = read_data(write(name, content))
+    assert (dataset.about.kind, dataset.items) == ("biosequence", ["ACGTAC", "GG"])
+    assert dataset.table.to_dict("list") == {"id": ["s1", "s2"]}
+
+
+def test_a_million_letters_are_kept(write):
+    assert read_data(write("a.fa", ">a\n" + "acgtacgtac\n" * 100_000 + ">b\nA")).items[0] == "ACGTACGTAC" * 100_000
+
+
+def test_repeated_headers_are_labels_in_a_small_test_file_too(write):
+    table = read_data(write("a.fa", ">1\nA\n>0\nC\n" * 2), test=write("b.fa", ">0\nG\n>1\nT\n")).table
+    assert (table["label"].tolist(), table["id"].iloc[-1]) == (list("101001"), "b.fa:2")
+
+
+def test_fields_in_headers(write):
+    table = read_data(write("a.fa", '>a label=x group=1\nA\n>b|Label="y z"|group=2\nC\n')).table
+    assert table.to_numpy().tolist() == [["a", "x", "1"], ["b", "y z", "2"]]
+
+
+def test_one_file_or_folder_a_class_with_numbered_sequences(write):
+    for label in ("neg", "pos"):
+        write(f"files/{label}.fa.gz", ">1\nA\n>2\nC\n")
+        write(f"folders/{label}/all.fa", ">1\nA\n>2\nC\n")
+    for folder in ("files", "folders"):
+        assert read_data(folder).table["label"].tolist() == ["neg", "neg", "pos", "pos"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("ACGT\n", "line 1: FASTA starts with a header"),
+        (">a\n>b\nA\n", "line 1: >a has no sequence"),
+        (">a\nA\n>b\nAC>c\n", "line 4: '>' can't be"),
+        (">a label=x\nA\n>b\nC\n", "line 3: b has no label"),
+    ],
+)
+def test_a_fault_is_named(write, content, message):
+    with pytest.raises(InputError, match=message):
+        read_data(write("a.fa", content))
+
+
+def test_the_benchmark_files(shared_data):
+    table = read_data(shared_data / "fastsk/1.1.train.fasta", test=shared_data / "fastsk/1.1.test.fasta").table
+    assert table[table["split"] == "test"]["label"].value_counts().to_dict() == {"0": 1227, "1": 8}
