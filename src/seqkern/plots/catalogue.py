@@ -61,7 +61,7 @@ PLOTS = {
     "outliers": Plot(
         "explore:outliers",
         ("items.tsv",),
-        "Each item's distance from the centre of a sphere that holds most of them in the kernel's feature space. "
+        "Each item's distance from the centre of a sphere that holds half of them in the kernel's feature space. "
         "Items beyond one radius lie outside it. Those on it rank by their pull on the centre.",
     ),
     "matrices": Plot(
