@@ -6,7 +6,7 @@ from snakemake.utils import min_version
 
 from seqkern.report.console import Console
 
-min_version("9.10")
+min_version("9.27")
 
 
 if Path("config.yaml").exists():

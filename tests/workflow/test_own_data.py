@@ -38,6 +38,9 @@ def test_without_a_split_the_model_is_the_librarys_fit_on_all_items(tmp_path):
     new, _ = warped_waves(9, seed=1)
     saved = sk.load(tmp_path / "results/waves/model.npz")
     np.testing.assert_allclose(saved.decision_function(new), direct.decision_function(new), atol=1e-6)
+    pd.DataFrame({"b": new[0][:, 1], "a": new[0][:, 0]}).to_csv(tmp_path / "swapped.csv", index=False)
+    (predicted,) = saved.predict_files([tmp_path / "swapped.csv"])
+    np.testing.assert_allclose(predicted.filter(like="score"), saved.decision_function(new[:1]))
 
 
 def test_explore_finds_families_and_a_stranger_without_labels(tmp_path):

@@ -1,6 +1,6 @@
 """What every reader returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -26,6 +26,10 @@ class About:
     synthetic: bool = False
     sample_rate: int | None = None
     language: str = ""
+    dimensions: Sequence[str] = ()
+    """A name for each dimension of a series, which is empty if it has none."""
+    columns: dict[str, str] | None = None
+    """The user's names for our columns."""
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

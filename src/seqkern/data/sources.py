@@ -24,7 +24,9 @@ def load_dataset(folder: Path, task: str, corpus: str | None, data: str | None, 
             return read_parallel(path, options["languages"])
         test = options["test"] and Path(options["test"]).expanduser()
         dataset = read_data(path, test=test, **{name: options[name] for name in ("kind", "columns", "sample_rate")})
-        return replace(dataset, about=replace(dataset.about, language=language_code(options["language"] or "")))
+        language, dimensions = language_code(options["language"] or ""), dataset.table.attrs.get("dimensions", ())
+        about = replace(dataset.about, language=language, dimensions=dimensions, columns=options["columns"])
+        return replace(dataset, about=about)
     known = CORPORA[corpus]
     if known.licensed:
         if not data:

@@ -42,7 +42,8 @@ class Model:
 
     def predict_files(self, paths: Iterable[PathLike]) -> Iterator[pd.DataFrame]:
         """Yield tables of `id`, `label` and a score for each class, a chunk of items at a time."""
-        for ids, items in _chunks(read_new(list(paths), self.about)):
+        about = self.about
+        for ids, items in _chunks(read_new(paths, about, columns=about.columns, dimensions=about.dimensions)):
             try:
                 yield pd.DataFrame({"id": ids} | self._columns(items))
             except InputError as error:

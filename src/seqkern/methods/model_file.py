@@ -35,7 +35,7 @@ def save(model: Any, path: PathLike) -> None:
     if not fitted:
         raise InputError(f"This {name} is not fitted. Call fit before you save it.")
     if not isinstance(model, Model):
-        model = Model(estimator, About(estimator.kernel.kinds[-1] if "kernel_" in fitted else "series", name))
+        model = Model(estimator, _about(estimator))
     arrays: dict[str, np.ndarray] = {}
     header = {
         "format": FORMAT,
@@ -71,6 +71,15 @@ def load(path: PathLike) -> Model:
         ) from None
     except (LookupError, ValueError, TypeError, AttributeError):
         raise InputError(f"{path} is not a seqkern model that this version knows. Name a study's model.npz.") from None
+
+
+def _about(estimator: Any) -> About:
+    """What an estimator that was fitted in the library knows of its data. Its strings are taken as given."""
+    kernel, name = getattr(estimator, "kernel_", None), type(estimator).__name__
+    if kernel and "series" not in kernel.kinds:
+        return About("text", name)
+    dims = getattr(kernel, "dims_", 0) if kernel else len(estimator.mean_)
+    return About("series", name, dimensions=[""] * dims)
 
 
 def _model(header: dict[str, Any], arrays: Any) -> Model:
