@@ -36,6 +36,7 @@ rule paper:
         lambda _: with_pages(PAPER),
 
 
+include: "workflow/rules/resources.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/gram.smk"
 include: "workflow/rules/classify.smk"

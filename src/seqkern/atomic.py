@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import glob
 import os
 import uuid
 from collections.abc import Iterator
@@ -17,6 +18,14 @@ def atomic(path: PathLike) -> Iterator[Path]:
     scratch = path.with_name(f".partial-{uuid.uuid4().hex[:12]}-{path.name}")
     try:
         yield scratch
+        with scratch.open("rb+") as file:
+            os.fsync(file)  # a network disk may report that it is full only now, and a node may lose power
         scratch.replace(path)
     finally:
+        scratch.unlink(missing_ok=True)
+
+
+def remove_partial(path: PathLike) -> None:
+    """Remove what killed writers of `path` left behind. No other process may be writing it."""
+    for scratch in Path(path).parent.glob(f".partial-{'?' * 12}-{glob.escape(Path(path).name)}"):
         scratch.unlink(missing_ok=True)

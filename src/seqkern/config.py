@@ -56,6 +56,7 @@ class Study:
     folds: int = 5
     inner_folds: int = 5
     clusters: int | None = None
+    memory_gb: float | None = None
     shards: int | None = None
     published: list[dict[str, Any]] = field(default_factory=list)
 

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from seqkern.atomic import remove_partial
 from seqkern.errors import InputError
 from seqkern.progress import Progress
 
@@ -41,6 +42,8 @@ def job(snakemake: Any) -> Iterator[None]:
     log.info("%s %s", snakemake.rule, dict(snakemake.wildcards.items()))
     start = time.perf_counter()
     try:
+        for path in snakemake.output:
+            remove_partial(path)
         yield
     except InputError as error:
         if ERRORS_SHOWN in os.environ:

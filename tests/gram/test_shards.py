@@ -3,7 +3,7 @@ import pytest
 from reference.items import walks
 
 import seqkern as sk
-from seqkern.data.store import write_items
+from seqkern.data.store import ItemStore, write_items
 from seqkern.gram.merge import merge_shards
 from seqkern.gram.shards import write_shard
 from seqkern.gram.stored import StoredGram
@@ -45,16 +45,31 @@ def test_a_stored_sweep_gives_each_kernel_its_own_matrix(name, settings, layers,
         )
 
 
-@pytest.mark.parametrize("fault", ["cut", "flipped", "foreign", "missing"])
-def test_an_unsound_shard_is_never_merged(fault, tmp_path):
+@pytest.mark.parametrize("fault", ["cut", "flipped", "empty", "missing", "swapped", "items", "kernels", "code"])
+def test_an_unsound_shard_is_computed_again_and_a_sound_one_is_not(fault, tmp_path):
     items, kernels, shards = tmp_path / "items", tmp_path / "kernels.json", [tmp_path / "0", tmp_path / "1"]
-    write_items(items, walks(70))
     for shard in (1, 0):
-        Sweep([sk.BahlmannDTW(2.0 if fault == "foreign" and shard else 1.0)]).save(kernels)
-        write_shard(shards[shard], items, kernels, shard, 2)
+        foreign = fault if shard else None
+        write_items(items, walks(70, seed=int(foreign == "items")))
+        Sweep([sk.ShimodairaDTW(2.0 if foreign == "kernels" else 1.0)]).save(kernels)
+        write_shard(shards[shard], items, kernels, 0 if foreign == "swapped" else shard, 2, "old" * (foreign == "code"))
     data = bytearray(shards[1].read_bytes())
     data[len(data) // 2] ^= fault == "flipped"
-    shards[1].write_bytes(data[:-100] if fault == "cut" else data)
-    with pytest.raises(sk.InputError, match="run again"):
-        merge_shards(tmp_path / "raw.npy", shards[: 1 if fault == "missing" else 2], items, kernels)
-    assert not list(tmp_path.glob("*raw.npy"))
+    shards[1].write_bytes(data[: {"cut": -100, "empty": 0}.get(fault)])
+    if fault == "missing":
+        shards[1].unlink()
+    sound = shards[0].stat().st_ino
+    write_shard(shards[0], items, kernels, 0, 2)
+    merge_shards(tmp_path / "raw.npy", shards, items, kernels)
+    np.testing.assert_array_equal(StoredGram(tmp_path / "raw.npy", kernels).gram(), sk.ShimodairaDTW(1.0)(walks(70)))
+    assert shards[0].stat().st_ino == sound
+    assert shards[1].read_bytes() != data or fault in ("cut", "empty", "missing")
+
+
+def test_a_shard_reads_only_its_own_items(tmp_path, monkeypatch):
+    write_items(tmp_path / "items", walks(300))
+    Sweep([sk.BahlmannDTW(1.0)]).save(tmp_path / "kernels.json")
+    taken, take = [], ItemStore.take
+    monkeypatch.setattr(ItemStore, "take", lambda store, rows: taken.extend(rows) or take(store, rows))
+    write_shard(tmp_path / "shard", tmp_path / "items", tmp_path / "kernels.json", 0, 55)
+    assert 0 < len(taken) <= 64

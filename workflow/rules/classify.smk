@@ -12,6 +12,9 @@ rule sweep:
         "results/{study}/logs/sweep/{features}/{method}/{split}.log",
     conda:
         ENVIRONMENT
+    threads: threads_for_learner
+    resources:
+        **for_learner(sweeping=True),
     params:
         method=planned_method,
         folds=setting("inner_folds"),
@@ -28,6 +31,7 @@ rule select:
         "results/{study}/selection/{features}/{method}/selection.tsv",
     log:
         "results/{study}/logs/select/{features}/{method}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -48,6 +52,9 @@ rule test:
         "results/{study}/logs/test/{features}/{method}/{split}.log",
     conda:
         ENVIRONMENT
+    threads: threads_for_learner
+    resources:
+        **for_learner(sweeping=False),
     params:
         method=planned_method,
         code=STUDY_CODE,
@@ -69,6 +76,7 @@ rule tabulate:
         "results/{study}/logs/tabulate.log",
     wildcard_constraints:
         study=studies_with("classify"),
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -87,6 +95,7 @@ rule illustrate:
         conditioning="results/{study}/arrays/conditioning.npz",
     log:
         "results/{study}/logs/illustrate.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -102,6 +111,7 @@ checkpoint choose_model:
         "results/{study}/selection/model.json",
     log:
         "results/{study}/logs/choose_model.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -124,6 +134,9 @@ rule fit_model:
         "results/{study}/logs/fit_model.log",
     conda:
         ENVIRONMENT
+    threads: threads_for_learner
+    resources:
+        **for_learner(sweeping=False),
     params:
         methods=lambda wildcards: {method.name: asdict(method) for method in plan_of(wildcards.study).methods},
         split=lambda wildcards: plan_of(wildcards.study).final_split,

@@ -30,14 +30,15 @@ with stop_on_input_error():
 
 PAPER = [name for name in CONFIG.paper if CONFIG.studies[name].corpus != "ti46" or CONFIG.studies[name].data]
 DOWNLOADED = [name for name, corpus in CORPORA.items() if corpus.downloaded]
+REFERENCE = "results/reference" if Path("results/reference").is_dir() else str(HOME / "results/reference")
 ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
 
 GRAM = "results/{study}/gram/{features}/{kernel}/{split}"
 RUN = "results/{study}/selection/{features}/{method}"
 
 # Snakemake doesn't see edits to the library, so each stage takes a digest of its code as a parameter.
-GRAM_CODE = source_digest("data/store.py", "data/series.py", "features", "compute", "kernels", "gram")
-STUDY_CODE = GRAM_CODE + source_digest("data/results.py", "methods", "studies")
+GRAM_CODE = source_digest("data", "features", "compute", "kernels", "gram")
+STUDY_CODE = GRAM_CODE + source_digest("config.py", "methods", "studies")
 
 
 wildcard_constraints:
@@ -68,10 +69,14 @@ def setting(name):
 
 
 @stop_on_input_error()
-def data_state(wildcards):
-    study = study_of(wildcards)
+def data_of(study):
+    """The digest and size of each of a study's sources."""
     listing = study.corpus is None and study.task != "parallel-text"
     return [data_digest(path, study.columns, listing) for path in (study.data, study.test) if path]
+
+
+def data_state(wildcards):
+    return [digest for digest, _ in data_of(study_of(wildcards))]
 
 
 def reading_options(wildcards):

@@ -26,6 +26,8 @@ rule read_data:
         "results/{study}/logs/read_data.log",
     conda:
         ENVIRONMENT
+    resources:
+        **FOR_DATA,
     params:
         task=setting("task"),
         corpus=setting("corpus"),
@@ -44,13 +46,14 @@ rule split:
         "results/{study}/data/splits.json",
     log:
         "results/{study}/logs/split.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
         task=setting("task"),
         folds=setting("folds"),
         seed=setting("seed"),
-        code=source_digest("studies/splits.py"),
+        code=source_digest("data", "studies/splits.py"),
     script:
         "../scripts/split.py"
 
@@ -65,8 +68,11 @@ checkpoint plan:
         plan="results/{study}/plan.json",
     log:
         "results/{study}/logs/plan.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        node_gb=node_gb,
     params:
         study=lambda wildcards: asdict(study_of(wildcards)),
         code=STUDY_CODE,
@@ -83,11 +89,14 @@ rule extract_features:
         "results/{study}/features/{features}.items",
     log:
         "results/{study}/logs/extract_features/{features}.log",
+    cache: True
     conda:
         ENVIRONMENT
+    resources:
+        **FOR_FILES,
     params:
         features="{features}",
-        code=source_digest("features"),
+        code=source_digest("data", "features"),
     script:
         "../scripts/extract_features.py"
 
@@ -101,6 +110,7 @@ rule describe:
         published="results/{study}/published.tsv",
     log:
         "results/{study}/logs/describe.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:

@@ -16,6 +16,9 @@ rule explore:
         study=studies_with("explore"),
     conda:
         ENVIRONMENT
+    threads: threads_for_analysis
+    resources:
+        **FOR_ANALYSIS,
     params:
         kernel=lambda wildcards: plan_of(wildcards.study).matrices[0].kernel,
         clusters=setting("clusters"),

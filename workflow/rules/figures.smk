@@ -15,11 +15,12 @@ rule plot:
         "results/{study}/figures/{figure}.pdf",
     log:
         "results/{study}/logs/plot/{figure}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
         title=lambda wildcards: plan_of(wildcards.study).title,
         caption=lambda wildcards: PLOTS[wildcards.figure].caption,
-        code=source_digest("plots"),
+        code=source_digest("data", "studies/pictures.py", "plots"),
     script:
         "../scripts/plot.py"

@@ -10,8 +10,11 @@ rule fit_kernel:
         "results/{study}/gram/{features}/{kernel}/{split}/kernels.json",
     log:
         "results/{study}/logs/fit_kernel/{features}/{kernel}/{split}.log",
+    cache: True
     conda:
         ENVIRONMENT
+    resources:
+        **for_matrix(budget.fit_need),
     params:
         type=lambda wildcards: planned_matrix(wildcards).type,
         settings=lambda wildcards: planned_matrix(wildcards).settings,
@@ -25,12 +28,16 @@ rule compute_shard:
     input:
         features="results/{study}/features/{features}.items",
         kernels="results/{study}/gram/{features}/{kernel}/{split}/kernels.json",
+        planned=await_plan,
     output:
-        "results/{study}/gram/{features}/{kernel}/{split}/shards/{shard}-of-{shards}.zip",
+        # Snakemake leaves the old file in place, so that the job can keep it if it is sound.
+        update("results/{study}/gram/{features}/{kernel}/{split}/shards/{shard}-of-{shards}.zip"),
     log:
         "results/{study}/logs/compute_shard/{features}/{kernel}/{split}/{shard}-of-{shards}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **for_matrix(budget.shard_need),
     params:
         code=GRAM_CODE,
     script:
@@ -46,8 +53,11 @@ rule merge_shards:
         "results/{study}/gram/{features}/{kernel}/{split}/raw.npy",
     log:
         "results/{study}/logs/merge_shards/{features}/{kernel}/{split}.log",
+    cache: True
     conda:
         ENVIRONMENT
+    resources:
+        **for_matrix(budget.merge_need),
     params:
         code=GRAM_CODE,
     script:

@@ -18,6 +18,9 @@ rule find_structure:
         study=studies_with("parallel-text"),
     conda:
         ENVIRONMENT
+    threads: threads_for_analysis
+    resources:
+        **FOR_ANALYSIS,
     params:
         seed=setting("seed"),
         code=STUDY_CODE,
@@ -41,6 +44,9 @@ rule correlate_languages:
         study=studies_with("parallel-text"),
     conda:
         ENVIRONMENT
+    threads: threads_for_analysis
+    resources:
+        **FOR_ANALYSIS,
     params:
         seed=setting("seed"),
         code=STUDY_CODE,
@@ -62,6 +68,9 @@ rule classify_languages:
         study=studies_with("parallel-text"),
     conda:
         ENVIRONMENT
+    threads: threads_for_analysis
+    resources:
+        **FOR_ANALYSIS,
     params:
         seed=setting("seed"),
         code=STUDY_CODE,
@@ -80,6 +89,9 @@ rule classify_labels:
         study=studies_with("parallel-text"),
     conda:
         ENVIRONMENT
+    threads: threads_for_analysis
+    resources:
+        **FOR_ANALYSIS,
     params:
         seed=setting("seed"),
         code=STUDY_CODE,

@@ -12,3 +12,18 @@ rule reference:
         ENVIRONMENT
     script:
         "../scripts/reference.py"
+
+
+rule verify:
+    """Run `paper`, and fail if its tables differ from those in results/reference/."""
+    input:
+        reference_files,
+    log:
+        "results/.logs/verify.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        reference=REFERENCE,
+    script:
+        "../scripts/verify.py"

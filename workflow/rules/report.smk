@@ -18,6 +18,7 @@ rule summarise:
         versions="results/{study}/versions.tsv",
     log:
         "results/{study}/logs/summarise.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:

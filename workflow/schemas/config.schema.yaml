@@ -92,6 +92,10 @@ $defs:
         description: The most folds into which a training part is cut to select settings.
         type: integer
         minimum: 2
+      memory_gb:
+        description: The most memory that one job can have.
+        type: number
+        exclusiveMinimum: 0
       shards:
         description: The number of jobs that compute one Gram matrix.
         type: integer

@@ -1,5 +1,6 @@
 """Items on disk, so that a job reads only those that it needs."""
 
+import hashlib
 import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,16 +14,19 @@ LETTER = np.dtype("<U1")
 
 
 def write_items(path: PathLike, items: Iterable[Item]) -> None:
-    """Write the items' values back to back as they come, then their index, then where the index starts."""
-    sizes, values = [], np.empty(0)
+    """Write the items' values back to back as they come, then their index and digest, then where the index starts."""
+    sizes, values, digest = [], np.empty(0), hashlib.sha256()
     with atomic(path) as scratch, scratch.open("wb") as file:
         for item in items:
             values = np.frombuffer(item.encode("utf-32-le"), LETTER) if isinstance(item, str) else item
-            file.write(values.tobytes())
+            data = values.tobytes()
+            file.write(data)
+            digest.update(repr(values.shape).encode() + data)
             sizes.append(len(values))
         start = file.tell()
         np.save(file, values[:0])  # an empty item records the type and the frame's shape
         np.save(file, np.array(sizes, dtype=np.int64))
+        file.write(digest.digest())
         file.write(start.to_bytes(8, "little"))
 
 
@@ -36,6 +40,7 @@ class ItemStore:
             file.seek(int.from_bytes(file.read(8), "little"))
             self._empty: np.ndarray = np.load(file)
             self.sizes: np.ndarray = np.load(file)
+            self.digest = file.read(32).hex()
         self.dims = int(np.prod(self._empty.shape[1:]))
         self._offsets = [0, *itertools.accumulate(self.sizes.tolist())]
 

@@ -1,28 +1,36 @@
 """Computing a share of a matrix's tiles."""
 
 import functools
-import json
-import zipfile
+import logging
+from collections.abc import Iterator
 
 import numpy as np
 
-from seqkern.atomic import PathLike, atomic
+from seqkern.atomic import PathLike
 from seqkern.data.store import ItemStore
-from seqkern.gram.merge import HEADER, member_name, origin_of
+from seqkern.gram.shard_file import Origin, is_sound, write_tiles
 from seqkern.gram.sweep import Sweep
 from seqkern.gram.tiles import Tiling
 
+log = logging.getLogger(__name__)
 
-def write_shard(path: PathLike, items_path: PathLike, kernels_path: PathLike, shard: int, shards: int) -> None:
-    """Write one of `shards` parts of about equal cost, holding one tile's items and values at a time."""
-    store, sweep = ItemStore(items_path), Sweep.load(kernels_path)
+
+def write_shard(path: PathLike, items: PathLike, kernels: PathLike, shard: int, shards: int, code: str = "") -> None:
+    """Write one of `shards` parts of about equal cost, holding one tile's items and values at a time.
+
+    A sound shard that an interrupted run left at `path` is kept.
+    """
+    origin = Origin.of(items, kernels, code, shard, shards)
+    if is_sound(path, origin):
+        log.info("kept %s", path)
+        return
+    store, sweep = ItemStore(items), Sweep.load(kernels)
     tiling = Tiling(store.sizes)
     tiles = tiling.divide(tiling.costs(functools.partial(sweep.cost, dims=store.dims)), shards)[shard]
-    header = {"origin": origin_of(items_path, kernels_path), "layers": len(sweep.layers), "tiles": tiles}
-    with atomic(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header))
+
+    def values() -> Iterator[np.ndarray]:
         for i, j in tiles:
-            rows = store.take(tiling.blocks[i])
-            for layer, values in enumerate(sweep.raw(rows, None if i == j else store.take(tiling.blocks[j]))):
-                with archive.open(member_name((i, j), layer), "w") as member:
-                    np.save(member, values)
+            yield from sweep.raw(store.take(tiling.blocks[i]), None if i == j else store.take(tiling.blocks[j]))
+
+    write_tiles(path, origin, tiles, len(sweep.layers), values())
+    log.info("computed %s", path)

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from seqkern.atomic import PathLike
+from seqkern.errors import InputError
 from seqkern.kernels.base import Items, Kernel
 from seqkern.kernels.registry import KERNELS
 from seqkern.kernels.state import describe, restore
@@ -51,7 +52,10 @@ class Sweep:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        stored = read_json(path)["kernels"]
+        header = read_json(path)
+        if header.get("format") != FORMAT or header["version"] > VERSION:
+            raise InputError(f"{path} is not a Gram store that this version knows. Upgrade seqkern, or name another.")
+        stored = header["kernels"]
         sweep = cls([restore(state) for state in stored])
         sweep.layer_of = [state["layer"] for state in stored]
         return sweep

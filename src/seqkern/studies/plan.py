@@ -18,8 +18,13 @@ class Matrix:
     type: str
     settings: list[Setting]
     per_split: bool
+    layers: int
     shards: int
+    cells: float
     seconds: float
+    item_bytes: int
+    block_bytes: int
+    """The size of the longest block of items that a tile reads."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Plan:
     """`tables` are summaries, the main one first. `item_tables` have a row for each item, and `files` are the rest."""
 
     title: str
+    items: int
+    feature_bytes: int
     features: list[str]
     matrices: list[Matrix]
     tables: list[str]

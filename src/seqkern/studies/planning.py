@@ -3,7 +3,9 @@
 import functools
 import pkgutil
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from seqkern.config import TASKS, Study, check_known
@@ -20,6 +22,7 @@ from seqkern.studies.splits import Split
 
 DEFAULT_FEATURES = {"audio": "mfcc39", "series": "raw", "text": "stems", "biosequence": "raw"}
 SHARD_SECONDS = 30
+MOST_SHARDS = 200  # beyond that, shards grow: a scheduler spends seconds on each job
 
 
 @dataclass(frozen=True)
@@ -48,19 +51,39 @@ class Planner:
 
     def matrix(self, features: str, kernel: str, settings: list[Setting]) -> Matrix:
         sweep = Sweep.from_settings(kernel_type(self.study, kernel), settings)
-        sizes, dims = FEATURE_SETS[features].shape(self.store.sizes, self.store.dims, self.about)
-        costs = Tiling(sizes).costs(functools.partial(sweep.cost, dims=dims))
-        shards = self.study.shards or min(len(costs), max(1, round(sum(costs) / SHARD_SECONDS)))
-        return Matrix(features, kernel, kernel_type(self.study, kernel), settings, sweep.needs_fit, shards, sum(costs))
+        sizes, dims = self._shape(features)
+        tiling = Tiling(sizes)
+        costs = tiling.costs(functools.partial(sweep.cost, dims=dims))
+        return Matrix(
+            features,
+            kernel,
+            kernel_type(self.study, kernel),
+            settings,
+            per_split=sweep.needs_fit,
+            layers=len(sweep.layers),
+            shards=self.study.shards or min(len(costs), MOST_SHARDS, max(1, round(sum(costs) / SHARD_SECONDS))),
+            cells=float(sizes.sum()) ** 2 / 2,
+            seconds=sum(costs),
+            item_bytes=8 * dims * int(sizes.sum()),
+            block_bytes=8 * dims * max(int(sizes[block].sum()) for block in tiling.blocks),
+        )
 
-    def notes(self, matrices: list[Matrix]) -> list[str]:
+    def draw_up(self, features: list[str], matrices: list[Matrix], notes: list[str], **results: Any) -> Plan:
+        """Return a task's plan, with the notes on the data and kernels before its own."""
+        size = max(8 * dims * int(sizes.sum()) for sizes, dims in map(self._shape, features))
+        notes = self._notes(features, matrices) + notes
+        return Plan(self.title, len(self.table), size, features, matrices, notes=notes, **results)
+
+    def _shape(self, features: str) -> tuple[np.ndarray, int]:
+        return FEATURE_SETS[features].shape(self.store.sizes, self.store.dims, self.about)
+
+    def _notes(self, features: list[str], matrices: list[Matrix]) -> list[str]:
         about = self.about
         notes = [f"Data: {about.name}, {len(self.table):,} items of the kind {about.kind}. {about.credit}".strip()]
         if about.sample_rate:
             notes.append(f"Recordings are analysed at {about.sample_rate:,} Hz. Any at another rate are resampled.")
         if about.synthetic:
             notes.append("The data are synthetic. The results say nothing about real data.")
-        features = list(dict.fromkeys(matrix.features for matrix in matrices)) or self.features()
         notes.append(f"Features: {', '.join(features)}.")
         if "stems" in features:
             languages = self.table["language"].unique() if "language" in self.table else [about.language]

@@ -33,15 +33,14 @@ def plan(planner: Planner) -> Plan:
     figures += ["alignment", "conditioning"] * bool(aligning)
     matrices = [planner.matrix(name, *kernel) for name in features for kernel in kernels.items()]
     learners = {method.learner: f"Learner {method.learner}: {in_words(method.settings)}." for method in methods}
-    return Plan(
-        title=planner.title,
+    return planner.draw_up(
         features=features,
         matrices=matrices,
         tables=["errors", "significance", "settings", "model", "widths", "published"],
         item_tables=["predictions"],
         files=["model.npz"],
         figures=figures,
-        notes=[*planner.notes(matrices), *learners.values(), *_split_notes(planner)],
+        notes=[*learners.values(), *_split_notes(planner)],
         splits=[split.name for split in planner.splits],
         methods=methods,
         illustrated=aligning[0] if aligning else None,

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from seqkern.errors import InputError
-from seqkern.parameters import check_matrix_fits
 from seqkern.studies.plan import Plan
 from seqkern.studies.planning import Planner
 from seqkern.studies.settings import kernel_settings
@@ -20,7 +19,6 @@ def plan(planner: Planner) -> Plan:
         raise InputError("The task explore takes one feature set and one kernel. Add a study for each of the others.")
     if count < max(LEAST_ITEMS, study.clusters or 0):
         raise InputError(f"There are only {count} items. Exploring needs {LEAST_ITEMS}, and as many as `clusters`.")
-    check_matrix_fits(count, count, copies=5)
     if kind == "biosequence" and not study.kernels:
         letters = set("".join(map(str, planner.store.take(range(min(count, 100))))))
         kernels = {kernel: {"k": 5 if letters <= set("ACGTUN-") else 3}}  # about as many k-mers for DNA as for proteins
@@ -30,13 +28,12 @@ def plan(planner: Planner) -> Plan:
         clusters = f"{study.clusters}, as the config says"
     else:
         clusters = "as many, from 2 to 10, as give k-means the best silhouette"
-    return Plan(
-        title=planner.title,
+    return planner.draw_up(
         features=[features],
         matrices=[matrix],
         tables=["clusters", "outliers"],
         item_tables=["items"],
         files=["gram.npy"],
         figures=["matrix", "pca", "outliers"],
-        notes=[*planner.notes([matrix]), f"Clusters: {clusters}. Labels, if there are any, only colour the figures."],
+        notes=[f"Clusters: {clusters}. Labels, if there are any, only colour the figures."],
     )

@@ -49,7 +49,6 @@ def plan(planner: Planner) -> Plan:
             )
     languages = table["language"].unique()
     notes = [
-        *planner.notes(matrices),
         f"Languages: {', '.join(languages)}, with {table['group'].nunique():,} articles.",
     ]
     texts = map(FEATURE_SETS[features].extract, planner.store, itertools.repeat(planner.about), table["language"])
@@ -62,8 +61,7 @@ def plan(planner: Planner) -> Plan:
     labelled = "label" in table and _can_classify(articles["label"].value_counts().tolist())
     if "label" in table and not labelled:
         notes.append("Labels are not predicted: that needs two labels or more, each with at least two articles.")
-    return Plan(
-        title=planner.title,
+    return planner.draw_up(
         features=[features],
         matrices=matrices,
         tables=TABLES + CCA_TABLES + ["label_errors"] * labelled,

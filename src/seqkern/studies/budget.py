@@ -1,0 +1,126 @@
+"""What a plan will cost, what its jobs ask a scheduler for, and whether that fits."""
+
+import math
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from seqkern.errors import InputError
+from seqkern.studies.plan import Matrix, Plan
+
+BASE_BYTES = 400e6  # Python, the libraries, and numba's compiler
+TILE_SIDE = 512
+BYTES_A_SECOND = 50e6  # a busy shared disk
+SLACK = 4  # estimates come from one core of 2021, and a job that overruns is killed
+
+
+@dataclass(frozen=True)
+class Need:
+    bytes: float
+    seconds: float
+
+    def mem_mb(self, attempt: int = 1) -> int:
+        return math.ceil((BASE_BYTES + 1.25 * self.bytes) * attempt / 1e6)
+
+    def runtime(self, attempt: int = 1) -> int:
+        """Minutes."""
+        return math.ceil((5 + SLACK * self.seconds / 60) * attempt)
+
+    @classmethod
+    def for_files(cls, size: float) -> Self:
+        """A step that reads its input once, and may hold it as a table."""
+        return cls(min(4 * size, 2e9 + size / 10), size / 2e6)
+
+
+def fit_need(plan: Plan, matrix: Matrix) -> Need:
+    whole = any(setting.get("conditioning") == "log" for setting in matrix.settings)  # its shift needs the matrix
+    seconds = len(matrix.settings) * matrix.item_bytes / BYTES_A_SECOND + whole * matrix.seconds
+    return Need(2 * matrix.item_bytes + whole * 24 * plan.items**2, seconds)
+
+
+def shard_need(plan: Plan, matrix: Matrix) -> Need:
+    side = min(plan.items, TILE_SIDE)
+    return Need(32 * matrix.layers * side**2 + 8 * matrix.block_bytes, matrix.seconds / matrix.shards)
+
+
+def merge_need(plan: Plan, matrix: Matrix) -> Need:
+    """A merge may have to compute a shard again."""
+    shard = shard_need(plan, matrix)
+    return Need(
+        max(16 * TILE_SIDE * plan.items, shard.bytes), 3 * matrix_bytes(plan, matrix) / BYTES_A_SECOND + shard.seconds
+    )
+
+
+def learner_need(plan: Plan, fits: int) -> Need:
+    """A raw matrix's pages, its training part and that part conditioned, or the features themselves."""
+    return Need(24 * plan.items**2 + 3 * plan.feature_bytes, fits * (3e-8 * plan.items**2 + plan.feature_bytes / 4e6))
+
+
+def analysis_need(plan: Plan) -> Need:
+    """Every matrix, and an eigenproblem's working space."""
+    return Need(8 * (len(plan.matrices) + 5) * plan.items**2, 60 + 5e-10 * plan.items**3)
+
+
+def matrix_bytes(plan: Plan, matrix: Matrix) -> int:
+    return 8 * matrix.layers * plan.items**2
+
+
+@dataclass(frozen=True)
+class Budget:
+    matrices: int
+    shards: int
+    cells: float
+    core_hours: float
+    memory_gb: float
+    disk_gb: float
+
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        def total(measure: Callable[[Matrix], float]) -> float:
+            return sum(measure(m) * (max(1, len(plan.splits)) if m.per_split else 1) for m in plan.matrices)
+
+        needs = [need(plan, matrix) for matrix in plan.matrices for need in (fit_need, shard_need, merge_need)]
+        needs.append(learner_need(plan, 1) if plan.methods else analysis_need(plan))
+        # Under cross-validation the saved model needs one more matrix. Shards add half of each.
+        final = max((matrix_bytes(plan, m) for m in plan.matrices if m.per_split), default=0) * (len(plan.splits) > 1)
+        disk = 1.5 * (total(lambda m: matrix_bytes(plan, m)) + final) + len(plan.features) * plan.feature_bytes
+        return cls(
+            matrices=round(total(lambda m: 1)),
+            shards=round(total(lambda m: m.shards)),
+            cells=total(lambda m: m.cells * m.layers),
+            core_hours=total(lambda m: m.seconds) / 3600,
+            memory_gb=max(need.mem_mb() for need in needs) / 1e3,
+            disk_gb=disk / 1e9,
+        )
+
+    def __str__(self) -> str:
+        return (
+            f"{self.matrices:,} Gram matrices in {self.shards:,} shards, {self.cells:.2g} cells, about "
+            f"{_figure(self.core_hours)} core-hours of kernels, up to {_figure(self.memory_gb)} GB of memory a job, "
+            f"and {_figure(self.disk_gb)} GB of disk"
+        )
+
+    def check(self, memory_gb: float, disk_gb: float) -> None:
+        if self.memory_gb > memory_gb:
+            raise InputError(
+                f"A method needs about {_figure(self.memory_gb)} GB of memory for its matrix, and a job can have "
+                f"{_figure(memory_gb)} GB. Use a sample of the items, or run on a cluster with larger nodes "
+                "(--profile slurm) and state their memory as the study's `memory_gb`."
+            )
+        if self.disk_gb > disk_gb:
+            raise InputError(
+                f"The matrices need about {_figure(self.disk_gb)} GB of disk, and {_figure(disk_gb)} GB are free. "
+                "Try fewer widths, kernels or folds, or work in a folder on a larger disk."
+            )
+
+
+def room_for(results: Path) -> float:
+    """Return the GB that a study's folder can grow to: what is free, and what its matrices already take."""
+    taken = sum(path.stat().st_size for path in results.glob("gram/**/*") if path.is_file())
+    return (shutil.disk_usage(results).free + taken) / 1e9
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"

@@ -1,0 +1,54 @@
+# What jobs ask a scheduler for. Each retry asks for that much again on top.
+
+import math
+
+import psutil
+
+from seqkern.studies import budget
+
+
+def asking(need):
+    """Resources from a function of a job's wildcards and input."""
+    return {
+        "mem_mb": lambda wildcards, input, attempt: need(wildcards, input).mem_mb(attempt),
+        "runtime": lambda wildcards, input, attempt: need(wildcards, input).runtime(attempt),
+    }
+
+
+def for_matrix(need):
+    return asking(lambda wildcards, input: need(plan_of(wildcards.study), planned_matrix(wildcards)))
+
+
+def for_learner(sweeping):
+    def need(wildcards, input):
+        plan = plan_of(wildcards.study)
+        fits = max(len(method.kernel_settings) * (len(method.settings) if sweeping else 1) for method in plan.methods)
+        return budget.learner_need(plan, fits * (study_of(wildcards).inner_folds if sweeping else 1))
+
+    return asking(need)
+
+
+def data_bytes(wildcards):
+    study = study_of(wildcards)
+    return sum(size for _, size in data_of(study)) if study.data else 100e6
+
+
+FOR_DATA = asking(lambda wildcards, input: budget.Need.for_files(data_bytes(wildcards)))
+FOR_FILES = asking(lambda wildcards, input: budget.Need.for_files(input.size))
+FOR_ANALYSIS = asking(lambda wildcards, input: budget.analysis_need(plan_of(wildcards.study)))
+
+
+def threads_for_analysis(wildcards):
+    """Eigenproblems on thousands of items repay more threads."""
+    return min(8, 1 + plan_of(wildcards.study).items // 2000)
+
+
+def threads_for_learner(wildcards):
+    """On one machine, a job takes the share of the cores that it needs of the memory, so that few run at once."""
+    share = budget.learner_need(plan_of(wildcards.study), 1).mem_mb() / (1000 * node_gb(wildcards))
+    return max(1, math.ceil(share * (workflow.cores or 1))) if workflow.local_exec and not workflow.remote_exec else 1
+
+
+def node_gb(wildcards):
+    """The most memory that a job can have. A cluster's is unknown."""
+    return psutil.virtual_memory().total // 10**9 if workflow.local_exec else 10**6
