@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import re
+import resource
 import sys
 import time
 from collections.abc import Iterator
@@ -53,7 +54,8 @@ def job(snakemake: Any) -> Iterator[None]:
     except Exception:
         log.exception("The job failed")
         sys.exit(1)
-    log.info("done in %.2f s", time.perf_counter() - start)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    log.info("done in %.2f s and %.0f MB", time.perf_counter() - start, peak / 1e6)
 
 
 def input_error(log_file: str) -> str | None:

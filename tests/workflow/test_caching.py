@@ -71,6 +71,12 @@ def folder(finished, tmp_path):
     return shutil.copytree(finished, tmp_path / "copy")
 
 
+def logged(folder):
+    """The rules whose scripts ran. Snakemake counts a job as run when it takes its output from the cache."""
+    logs = folder / "results/waves/logs"
+    return {log.relative_to(logs).parts[0] for log in logs.rglob("*.log")}
+
+
 def pending(output):
     return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.M))
 
@@ -93,7 +99,9 @@ def test_editing_a_kernel_recomputes_its_shards_but_no_features(checkout, folder
         "compute_shard",
         "merge_shards",
     }
-    assert all("computed" in log.read_text() for log in folder.glob("results/waves/logs/compute_shard/**/*.log"))
+    assert ["computed" in log.read_text() for log in folder.glob("results/waves/logs/compute_shard/**/*.log")] == [
+        True
+    ] * 2
 
 
 @pytest.mark.parametrize(("name", "rule"), [("features/mfcc.py", "extract_features"), ("data/audio.py", "read_data")])
@@ -114,10 +122,12 @@ def test_data_count_by_their_contents_not_their_times(checkout, folder):
 
 def test_another_folder_shares_the_cache_until_its_data_differ(checkout, finished, tmp_path):
     write_data(tmp_path)
-    assert "compute_shard" not in jobs_run(checkout.run(tmp_path, MATRIX, "--cache"))
+    checkout.run(tmp_path, MATRIX, "--cache")
+    assert not {"extract_features", "fit_kernel", "compute_shard", "merge_shards"} & logged(tmp_path)
     assert (tmp_path / MATRIX).read_bytes() == (finished / MATRIX).read_bytes()
     np.save(tmp_path / "test/0/60.npy", np.zeros((5, 2)))
-    assert jobs_run(checkout.run(tmp_path, MATRIX, "--cache"))["compute_shard"] == 2
+    checkout.run(tmp_path, MATRIX, "--cache")
+    assert "compute_shard" in logged(tmp_path)
     assert (tmp_path / MATRIX).read_bytes() != (finished / MATRIX).read_bytes()
 
 

@@ -31,6 +31,7 @@ with stop_on_input_error():
 PAPER = [name for name in CONFIG.paper if CONFIG.studies[name].corpus != "ti46" or CONFIG.studies[name].data]
 DOWNLOADED = [name for name, corpus in CORPORA.items() if corpus.downloaded]
 REFERENCE = "results/reference" if Path("results/reference").is_dir() else str(HOME / "results/reference")
+CACHING = workflow.workflow_settings.cache is not None  # otherwise Snakemake warns about each rule that could be
 ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
 
 GRAM = "results/{study}/gram/{features}/{kernel}/{split}"
@@ -124,6 +125,11 @@ def downloaded_files(wildcards):
 
 def planned_matrix(wildcards):
     return plan_of(wildcards.study).matrix(wildcards.features, wildcards.kernel)
+
+
+def resumable(path):
+    """Have Snakemake leave the old file for the job, which keeps it if it is sound. The cache links its own."""
+    return path if CACHING else update(path)
 
 
 def shard_files(wildcards):

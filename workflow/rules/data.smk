@@ -89,7 +89,7 @@ rule extract_features:
         "results/{study}/features/{features}.items",
     log:
         "results/{study}/logs/extract_features/{features}.log",
-    cache: True
+    cache: CACHING
     conda:
         ENVIRONMENT
     resources:

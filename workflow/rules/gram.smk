@@ -10,7 +10,7 @@ rule fit_kernel:
         "results/{study}/gram/{features}/{kernel}/{split}/kernels.json",
     log:
         "results/{study}/logs/fit_kernel/{features}/{kernel}/{split}.log",
-    cache: True
+    cache: CACHING
     conda:
         ENVIRONMENT
     resources:
@@ -30,15 +30,16 @@ rule compute_shard:
         kernels="results/{study}/gram/{features}/{kernel}/{split}/kernels.json",
         planned=await_plan,
     output:
-        # Snakemake leaves the old file in place, so that the job can keep it if it is sound.
-        update("results/{study}/gram/{features}/{kernel}/{split}/shards/{shard}-of-{shards}.zip"),
+        resumable("results/{study}/gram/{features}/{kernel}/{split}/shards/{shard}-of-{shards}.zip"),
     log:
         "results/{study}/logs/compute_shard/{features}/{kernel}/{split}/{shard}-of-{shards}.log",
+    cache: CACHING
     conda:
         ENVIRONMENT
     resources:
         **for_matrix(budget.shard_need),
     params:
+        share="{shard}-of-{shards}",  # the cache tells jobs apart by their parameters
         code=GRAM_CODE,
     script:
         "../scripts/compute_shard.py"
@@ -53,7 +54,7 @@ rule merge_shards:
         "results/{study}/gram/{features}/{kernel}/{split}/raw.npy",
     log:
         "results/{study}/logs/merge_shards/{features}/{kernel}/{split}.log",
-    cache: True
+    cache: CACHING
     conda:
         ENVIRONMENT
     resources:
