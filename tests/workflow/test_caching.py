@@ -74,7 +74,7 @@ def folder(finished, tmp_path):
 def logged(folder):
     """The rules whose scripts ran. Snakemake counts a job as run when it takes its output from the cache."""
     logs = folder / "results/waves/logs"
-    return {log.relative_to(logs).parts[0] for log in logs.rglob("*.log")}
+    return {log.relative_to(logs).parts[0] for log in logs.rglob("*.log") if "done in" in log.read_text()}
 
 
 def pending(output):
