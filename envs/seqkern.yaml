@@ -1,9 +1,10 @@
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - python=3.11
   - pip
   - pip:
-      # Snakemake runs pip in .snakemake/conda/, two levels below the checkout.
-      - --constraint ../../requirements.lock
-      - --editable ../..
+      # The workflow sets this variable, since Snakemake runs pip on a copy of this file in the working folder.
+      - --constraint ${SEQKERN_CHECKOUT}/requirements.lock
+      - --editable ${SEQKERN_CHECKOUT}
