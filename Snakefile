@@ -4,12 +4,16 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
+from seqkern.config import check_yaml
+from seqkern.errors import stop_on_input_error
 from seqkern.report.console import Console
 
 min_version("9.27")
 
 
 if Path("config.yaml").exists():
+    with stop_on_input_error():
+        check_yaml(Path("config.yaml"))
 
     configfile: "config.yaml"
 

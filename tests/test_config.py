@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from seqkern.config import load_config
+from seqkern.config import check_yaml, load_config
 from seqkern.errors import InputError
 
 HOME = Path(__file__).parents[1]
@@ -31,9 +31,21 @@ def test_own_studies_stand_beside_the_shipped_ones():
         ({"studies": {"reference": MINE}}, "can't name a folder"),
         ({"studies": {"a<b>": MINE}}, "path variable"),
         ({"studies": {"fsdd": {"data": "mine"}}}, "another study name"),
+        ({"studies": {"a": {"task": "classify", "data": "x", "language": False}}}, "in quotes"),
         ({"run": ["an4"]}, "no study 'an4'"),
     ],
 )
 def test_a_fault_is_named(given, message):
     with pytest.raises(InputError, match=message):
         load_config(given, HOME)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "no settings"), ("run: [a\nseed: 1", "line 2"), ("studies:\n  a: {}\n  a: {}", "line 3: 'a' is given twice")],
+)
+def test_faulty_yaml_is_named(text, message, tmp_path):
+    check_yaml(HOME / "config.yaml")
+    (tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        check_yaml(tmp_path / "config.yaml")

@@ -88,6 +88,28 @@ def load_config(given: Mapping[str, Any], home: Path) -> Config:
     return Config(studies=studies, **lists)
 
 
+def check_yaml(path: Path) -> None:
+    """Name the line of a fault in a config file. Snakemake names none, and keeps the last of two equal keys."""
+    try:
+        root = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+    except yaml.YAMLError as error:
+        raise InputError(
+            f"{path} is not valid YAML. Indent with spaces, and quote text with a colon. {error}"
+        ) from None
+    if not isinstance(root, yaml.MappingNode):
+        raise InputError(f"{path} holds no settings. `seqkern init DIR` writes a config to start from.")
+    pending, seen = [root], set()
+    while pending:
+        node = pending.pop()
+        if isinstance(node, yaml.MappingNode) and node not in seen:
+            seen.add(node)
+            keys = [key.value for key, _ in node.value]
+            for index, (key, value) in enumerate(node.value):
+                if key.value in keys[:index]:
+                    raise InputError(f"{path}, line {key.start_mark.line + 1}: {key.value!r} is given twice. Keep one.")
+                pending.append(value)
+
+
 def check_known(what: str, name: str, known: Any) -> None:
     if name not in known:
         raise InputError(f"There is no {what} {name!r} for this study. {suggestion(name, known)}")
@@ -135,4 +157,5 @@ def _validate(config: dict[str, Any], schema: dict[str, Any]) -> None:
         known = error.schema["properties"]
         key = next(key for key in error.instance if key not in known)
         raise InputError(f"Unknown key {key!r} in {place}. {suggestion(key, known)}")
-    raise InputError(f"In {place}: {error.message}.")
+    quotable = "string" in str(error.validator_value) and isinstance(error.instance, int | float)
+    raise InputError(f"In {place}: {error.message}.{' Put it in quotes.' * quotable}")

@@ -1,6 +1,7 @@
 """What every job of the workflow does around its work."""
 
 import atexit
+import errno
 import gc
 import logging
 import os
@@ -8,6 +9,7 @@ import re
 import resource
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,11 +24,15 @@ gc.set_threshold(200_000)
 atexit.register(gc.freeze)
 # Ctrl-C reaches every job, often amid its imports.
 sys.excepthook = lambda kind, *rest: None if kind is KeyboardInterrupt else sys.__excepthook__(kind, *rest)
+# On a full disk, each line that a log can't take would print a traceback.
+logging.raiseExceptions = False
 
 log = logging.getLogger("seqkern")
 
 ERRORS_SHOWN = "SEQKERN_ERRORS_SHOWN"
 """Set in the environment by a run that will end by printing the faults in its jobs' logs."""
+
+DISK_FULL = "The disk or your quota is full. Make room and run again: what has finished is kept."
 
 
 @contextmanager
@@ -39,6 +45,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logging.basicConfig(handlers=[file, terminal], format=erase_bar + "%(message)s", force=True)
     Progress.enabled = False  # the run has a bar of its own
     logging.captureWarnings(True)
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}"
     log.setLevel(logging.INFO)
     log.info("%s %s", snakemake.rule, dict(snakemake.wildcards.items()))
     start = time.perf_counter()
@@ -46,16 +53,21 @@ def job(snakemake: Any) -> Iterator[None]:
         for path in snakemake.output:
             remove_partial(path)
         yield
-    except InputError as error:
-        if ERRORS_SHOWN in os.environ:
-            logging.root.removeHandler(terminal)
-        log.error("Error: %s", error)
-        sys.exit(1)
-    except Exception:
-        log.exception("The job failed")
+    except Exception as error:
+        full = names_full_disk(str(error))
+        if full or isinstance(error, InputError):
+            if ERRORS_SHOWN in os.environ:
+                logging.root.removeHandler(terminal)
+            log.error("Error: %s", DISK_FULL if full else error)
+        else:
+            log.exception("The job failed")
         sys.exit(1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     log.info("done in %.2f s and %.0f MB", time.perf_counter() - start, peak / 1e6)
+
+
+def names_full_disk(message: str) -> bool:
+    return any(os.strerror(code) in message for code in (errno.ENOSPC, errno.EDQUOT))
 
 
 def input_error(log_file: str) -> str | None:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from reference.items import walks
@@ -73,3 +75,13 @@ def test_a_shard_reads_only_its_own_items(tmp_path, monkeypatch):
     monkeypatch.setattr(ItemStore, "take", lambda store, rows: taken.extend(rows) or take(store, rows))
     write_shard(tmp_path / "shard", tmp_path / "items", tmp_path / "kernels.json", 0, 55)
     assert 0 < len(taken) <= 64
+
+
+def test_a_store_of_format_1_still_opens():
+    """Never write these files again: they stand for what users have stored."""
+    folder = Path(__file__).parent / "v1"
+    stored = StoredGram(folder / "raw.npy", folder / "kernels.json")
+    for index, width in enumerate((0.5, 1)):
+        np.testing.assert_allclose(
+            stored.gram(index), sk.GlobalAlignment(width=width).fit(walks(8))(walks(8)), rtol=1e-9
+        )

@@ -2,6 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from seqkern.data.dataset import About, Dataset
+from seqkern.data.results import read_table
+from seqkern.data.sources import save_dataset
 from seqkern.errors import InputError
 from seqkern.studies.splits import Split, inner_splits, load_splits, outer_splits, save_splits, shared_groups
 
@@ -52,3 +55,15 @@ def test_data_that_cannot_be_split_are_refused(table, message):
 def test_a_class_too_small_for_inner_folds_is_refused():
     with pytest.raises(InputError, match="'c' has one item"):
         inner_splits(TABLE, Split("holdout", np.arange(5), np.arange(5, 120)), 5, seed=0)
+
+
+@pytest.mark.parametrize("columns", [["label"], ["label", "group"]])
+def test_equal_items_stay_in_one_fold(columns, tmp_path):
+    texts = [f"text {i % 12 if i < 24 else i - i % 2}" for i in range(120)]
+    dataset = Dataset(About("text", ""), TABLE[columns].assign(id=list(map(str, range(120)))), texts)
+    save_dataset(dataset, tmp_path / "items", tmp_path / "table", tmp_path / "about")
+    table = read_table(tmp_path / "table")
+    for split in outer_splits(table, 3, seed=0):
+        for fold in [split, *inner_splits(table, split, 3, seed=0)]:
+            assert not {texts[i] for i in fold.train} & {texts[i] for i in fold.test}
+            assert not shared_groups(table, fold)

@@ -3,27 +3,14 @@
 import functools
 import os
 import re
-import sys
-from contextlib import contextmanager
 from dataclasses import asdict
 
 from seqkern.config import READING, load_config
 from seqkern.data.corpora.catalogue import CORPORA
-from seqkern.errors import InputError
 from seqkern.plots.catalogue import PLOTS
 from seqkern.provenance import data_digest, source_digest
 from seqkern.records import read_json
 from seqkern.studies.plan import Plan
-
-
-@contextmanager
-def stop_on_input_error():
-    """Print the message alone. Snakemake would bury an exception in a traceback."""
-    try:
-        yield
-    except InputError as error:
-        sys.exit(f"Error: {error}")
-
 
 with stop_on_input_error():
     CONFIG = load_config(config, HOME)

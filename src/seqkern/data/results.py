@@ -26,6 +26,7 @@ TEXT_COLUMNS = frozenset(
         "target",
         "word",
         "central_item",
+        "original",
     }
 )
 

@@ -4,6 +4,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from seqkern.atomic import PathLike
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.data.dataset import Dataset
@@ -36,6 +38,7 @@ def load_dataset(folder: Path, task: str, corpus: str | None, data: str | None, 
 
 
 def save_dataset(dataset: Dataset, items: PathLike, table: PathLike, about: PathLike) -> None:
-    write_items(items, dataset.items)
-    write_table(table, dataset.table)
+    """If any items are equal, the table gains `original`: the id of the first item with the same content."""
+    originals = dataset.table["id"].groupby(np.array(write_items(items, dataset.items))).transform("first")
+    write_table(table, dataset.table if originals.is_unique else dataset.table.assign(original=originals))
     write_json(about, asdict(dataset.about))

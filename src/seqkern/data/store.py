@@ -13,21 +13,25 @@ from seqkern.data.dataset import Item
 LETTER = np.dtype("<U1")
 
 
-def write_items(path: PathLike, items: Iterable[Item]) -> None:
-    """Write the items' values back to back as they come, then their index and digest, then where the index starts."""
-    sizes, values, digest = [], np.empty(0), hashlib.sha256()
+def write_items(path: PathLike, items: Iterable[Item]) -> list[bytes]:
+    """Write the items' values back to back as they come, then their index and digest, then where the index starts.
+
+    Return a digest of each item.
+    """
+    sizes, digests, values = [], [], np.empty(0)
     with atomic(path) as scratch, scratch.open("wb") as file:
         for item in items:
             values = np.frombuffer(item.encode("utf-32-le"), LETTER) if isinstance(item, str) else item
             data = values.tobytes()
             file.write(data)
-            digest.update(repr(values.shape).encode() + data)
+            digests.append(hashlib.sha256(repr(values.shape).encode() + data).digest())
             sizes.append(len(values))
         start = file.tell()
         np.save(file, values[:0])  # an empty item records the type and the frame's shape
         np.save(file, np.array(sizes, dtype=np.int64))
-        file.write(digest.digest())
+        file.write(hashlib.sha256(b"".join(digests)).digest())
         file.write(start.to_bytes(8, "little"))
+    return digests
 
 
 class ItemStore:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+import scipy
 
 from seqkern.atomic import PathLike
 from seqkern.errors import InputError
@@ -28,7 +29,10 @@ class Split:
 
 
 def outer_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
-    """Use the table's `split` or `fold` column. Without one, use stratified folds that keep groups whole."""
+    """Use the table's `split` or `fold` column. Without one, use stratified folds that keep groups whole.
+
+    Our own folds, outer and inner, also keep equal items together.
+    """
     if "label" not in table:
         raise InputError("The data have no labels. Add a `label` column or a folder a class, or use `task: explore`.")
     classes = table["label"].value_counts()
@@ -44,7 +48,7 @@ def outer_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
         if classes.min() < folds:
             raise InputError(
                 f"Class {classes.idxmin()!r} has {classes.min()} items, fewer than the {folds} folds. "
-                "Add items, leave the class out, or lower `folds`."
+                f"Add items{', lower `folds`' if classes.min() > 3 else ''} or leave the class out."
             )
         splits = _stratified(table, np.arange(len(table)), folds, seed, grouped=_count_groups(table) > 1)
     for split in splits:
@@ -101,14 +105,31 @@ def _stratified(table: pd.DataFrame, rows: np.ndarray, folds: int, seed: int, gr
     from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold  # most jobs only load splits
 
     part = table.iloc[rows]
-    if grouped:
-        splitter = StratifiedGroupKFold(min(folds, _count_groups(part)), shuffle=True, random_state=seed)
-    else:
+    units = _units(part, ["group"] * grouped + ["original"] * ("original" in part))
+    if units is None:
         splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
+    elif units.max() == 0:
+        raise InputError("Equal items tie all the groups together, so no fold can be held out. Remove the copies.")
+    else:
+        splitter = StratifiedGroupKFold(min(folds, units.max() + 1), shuffle=True, random_state=seed)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
-        parts = list(splitter.split(rows, part["label"], part["group"] if grouped else None))
+        parts = list(splitter.split(rows, part["label"], units))
     return [Split(f"fold-{i}", rows[train], rows[test]) for i, (train, test) in enumerate(parts) if len(test)]
+
+
+def _units(table: pd.DataFrame, columns: list[str]) -> np.ndarray | None:
+    """Number the items so that those linked by an equal value in any of `columns` have the same number."""
+    if not columns:
+        return None
+    rows = np.arange(len(table))
+    codes = [np.unique(table[name].to_numpy(str), return_index=True, return_inverse=True)[1:] for name in columns]
+    ends = np.tile(rows, len(columns)), np.concatenate([firsts[inverse] for firsts, inverse in codes])
+    links = scipy.sparse.coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
+    count, components = scipy.sparse.csgraph.connected_components(links, directed=False)
+    if len(columns) == 1:  # numbered by name, so that the folds don't depend on the order of the rows
+        components = codes[0][1]
+    return components if count < len(rows) else None
 
 
 def _check(table: pd.DataFrame, split: Split) -> None:

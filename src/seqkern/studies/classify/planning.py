@@ -71,4 +71,12 @@ def _split_notes(planner: Planner) -> list[str]:
         )
     elif "group" in table:
         notes.append("No group has items in both the training and the test part. Inner folds keep groups apart too.")
+    if "original" in table:
+        ids = table["original"]
+        seen = sum(ids.iloc[split.test].isin(ids.iloc[split.train]).sum() for split in splits)
+        where = f"The given split tests {seen:,} of them that it trains on too, which flatters the errors."
+        notes.append(
+            f"{ids.duplicated(keep=False).sum():,} items are equal to another. "
+            + (where if seen else "No item is tested by a model that was trained on its copy.")
+        )
     return notes

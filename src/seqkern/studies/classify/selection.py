@@ -65,7 +65,7 @@ def select(swept: pd.DataFrame) -> pd.DataFrame:
 def predict_test(method: Method, parts: Parts, table: pd.DataFrame, split: Split, best: pd.DataFrame) -> pd.DataFrame:
     """Train on the whole training part with each row of `best`, and predict the test part."""
     labels = table["label"].to_numpy()
-    tested = table.iloc[split.test].filter(["id", "group", "label"]).assign(split=split.name)
+    tested = table.iloc[split.test].filter(["id", "group", "original", "label"]).assign(split=split.name)
     results = []
     for row in best.to_dict("records"):
         train, test = parts(row["kernel_setting"], split)

@@ -18,7 +18,7 @@ def gather(paths: Sequence[PathLike]) -> pd.DataFrame:
 
 
 def predictions_table(tested: pd.DataFrame) -> pd.DataFrame:
-    return tested[tested["chosen"]].filter([*RUN, "split", "id", "group", "label", "predicted"])
+    return tested[tested["chosen"]].filter([*RUN, "split", "id", "group", "original", "label", "predicted"])
 
 
 def errors_table(predictions: pd.DataFrame) -> pd.DataFrame:
@@ -64,4 +64,4 @@ def _wrong(predictions: pd.DataFrame) -> np.ndarray:
 
 
 def _groups(predictions: pd.DataFrame) -> np.ndarray:
-    return predictions["group" if "group" in predictions else "id"].to_numpy()
+    return predictions.filter(["group", "original", "id"]).iloc[:, 0].to_numpy()
