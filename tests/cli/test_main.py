@@ -68,3 +68,10 @@ def test_a_closed_pipe_ends_quietly(model):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.filterwarnings("default")
+def test_predict_prints_a_warning_as_one_plain_line(model, tmp_path, capsys):
+    (tmp_path / "one.csv").write_text("time,x,note\n0,5,ok\n1,5,ok\n")
+    assert main(["predict", model[0], str(tmp_path / "one.csv")]) == 0
+    assert re.fullmatch(r"Warning: .* are not read: note\.\n", capsys.readouterr().err)

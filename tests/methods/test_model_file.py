@@ -98,3 +98,49 @@ def test_what_cannot_be_saved_leaves_the_old_file(model, message, saved):
     with pytest.raises(sk.InputError, match=message):
         sk.save(model, saved)
     assert saved.read_bytes() == before
+
+
+DNA = ["aaaacaaaag", "aaagaaaaca", "ccccgcccct", "ccctccccgc"]
+
+
+def reloaded(estimator, X, y, folder):
+    sk.save(estimator.fit(X, y), folder / "model.npz")
+    return sk.load(folder / "model.npz")
+
+
+@pytest.mark.parametrize("fitted", [str.lower, str.upper])
+@pytest.mark.parametrize("given", [str.lower, str.upper])
+def test_files_of_dna_are_read_in_the_model_s_case(fitted, given, tmp_path):
+    X = list(map(fitted, DNA))
+    model = reloaded(sk.KernelSVC(sk.Spectrum(3)), X, list("AACC"), tmp_path)
+    (tmp_path / "a.fa").write_text(given("".join(f">{x}\n{x}\n" for x in DNA)))
+    (tmp_path / "a.csv").write_text(given("sequence\n" + "\n".join(DNA)))
+    [table] = model.predict_files([tmp_path / "a.fa", tmp_path / "a.csv"])
+    np.testing.assert_allclose(table["score_C"], model.decision_function(X * 2))
+
+
+@pytest.mark.parametrize(
+    ("X", "kind"), [(["MKVLW", "EEFHI"], "biosequence"), (["smith", "jones"], "text"), (["ACgt", "ggTA"], "text")]
+)
+def test_the_kind_of_strings_is_inferred(X, kind, tmp_path):
+    assert reloaded(sk.KernelSVC(sk.Spectrum(2)), X, [0, 1], tmp_path).about.kind == kind
+
+
+@pytest.mark.parametrize(
+    ("learner", "y"), [(sk.KernelSVC, [0, 0, 1, 1]), (sk.KernelFDA, list("aabc")), (sk.KernelRidge, [0, 0, 1, 1])]
+)
+def test_strings_unlike_the_whole_support_get_no_prediction(learner, y, tmp_path, monkeypatch):
+    monkeypatch.setattr("seqkern.methods.model.CHUNK_ITEMS", 2)
+    model = reloaded(learner(sk.Spectrum(3)), DNA, y, tmp_path)
+    (tmp_path / "a.csv").write_text("id,sequence\na,\nb,AAAA\nc,MKVLW\n")
+    with pytest.warns(UserWarning, match="No prediction for 2 of") as caught:
+        tables = list(model.predict_files([tmp_path / "a.csv"]))
+    cells = [cell for table in tables for cell in table.iloc[:, 1].astype(object).fillna("")]
+    assert (cells, len(caught)) == (["", pytest.approx(model.predict(["aaaa"])[0]), ""], 1)
+
+
+def test_a_string_that_lies_between_the_classes_keeps_its_label(tmp_path):
+    model = reloaded(sk.KernelSVC(sk.Spectrum(1)), ["AA", "CC"], ["a", "c"], tmp_path)
+    (tmp_path / "a.txt").write_text("AC")
+    [table] = model.predict_files([tmp_path / "a.txt"])
+    assert table["label"][0] in ("a", "c")

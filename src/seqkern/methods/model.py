@@ -1,6 +1,7 @@
 """A fitted estimator, with the features that it was trained on."""
 
 import itertools
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -41,23 +42,55 @@ class Model:
         return self.estimator.decision_function(self.transform(X))
 
     def predict_files(self, paths: Iterable[PathLike]) -> Iterator[pd.DataFrame]:
-        """Yield tables of `id`, `label` and a score for each class, a chunk of items at a time."""
-        about = self.about
-        for ids, items in _chunks(read_new(paths, about, columns=about.columns, dimensions=about.dimensions)):
+        """Yield tables of `id`, `label` and a score for each class, a chunk of items at a time.
+
+        A string that shares nothing with any support vector gets no label, and one warning counts them.
+        """
+        about, estimator, unlabelled = self.about, self.estimator, 0
+        pairs = read_new(paths, about, columns=about.columns, dimensions=about.dimensions)
+        if about.kind == "biosequence" and "".join(estimator.support_items_).islower():
+            pairs = ((name, str(item).lower()) for name, item in pairs)  # files are read in upper case
+        for ids, items in _chunks(pairs):
             try:
-                yield pd.DataFrame({"id": ids} | self._columns(items))
+                X = self.transform(items)
+                scores = self._scores(X)
+                unrelated = self._unrelated(X, scores)
             except InputError as error:
                 raise InputError(f"With {ids[0]} as item 0: {error}") from None
+            unlabelled += unrelated.sum()
+            yield pd.DataFrame({"id": ids} | self._columns(scores, unrelated))
+        if unlabelled:
+            warnings.warn(
+                f"No prediction for {unlabelled} of the items, whose similarity to every support vector is 0. "
+                "Check whether they are empty, too short, or in another alphabet or case than the training data.",
+                stacklevel=2,
+            )
 
-    def _columns(self, items: list[Item]) -> dict[str, np.ndarray]:
+    def _scores(self, X: list[Item]) -> np.ndarray:
+        """Return a row for each item, with a column for each class or target."""
         if not hasattr(self.estimator, "classes_"):
-            values = self.predict(items).reshape(len(items), -1).T
+            return self.estimator.predict(X).reshape(len(X), -1)
+        scores = self.estimator.decision_function(X)
+        return np.c_[-scores, scores] if scores.ndim == 1 else scores
+
+    def _unrelated(self, X: list[Item], scores: np.ndarray) -> np.ndarray:
+        """Return which strings have similarity 0 to the whole support. Only those that score as "" does can."""
+        if not isinstance(X[0], str):
+            return np.zeros(len(X), dtype=bool)
+        found = np.isclose(scores, self._scores([""])).all(axis=1)
+        if found.any():
+            suspects = list(itertools.compress(X, found))
+            found[found.nonzero()] = ~self.estimator.kernel_(suspects, self.estimator.support_items_).any(axis=1)
+        return found
+
+    def _columns(self, scores: np.ndarray, unrelated: np.ndarray) -> dict[str, np.ndarray]:
+        if not hasattr(self.estimator, "classes_"):
+            values = np.where(unrelated, np.nan, scores.T)
             return {"value" + f"_{i}" * (len(values) > 1): column for i, column in enumerate(values)}
-        scores, classes = self.decision_function(items), self.estimator.classes_
-        if scores.ndim == 1:
-            scores = np.c_[-scores, scores]
+        classes = self.estimator.classes_
+        labels = classes[scores.argmax(axis=1)]
         named = {f"score_{name}": column for name, column in zip(classes, scores.T, strict=True)}
-        return {"label": classes[scores.argmax(axis=1)]} | named
+        return {"label": np.where(unrelated, "", labels.astype(object)) if unrelated.any() else labels} | named
 
 
 def _chunks(pairs: Iterator[tuple[str, Item]]) -> Iterator[tuple[list[str], list[Item]]]:

@@ -13,6 +13,7 @@ import numpy as np
 import seqkern
 from seqkern.atomic import PathLike, atomic
 from seqkern.data.dataset import About
+from seqkern.data.readers.fasta import are_biosequences
 from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.kernels.base import Kernel
@@ -74,10 +75,10 @@ def load(path: PathLike) -> Model:
 
 
 def _about(estimator: Any) -> About:
-    """What an estimator that was fitted in the library knows of its data. Its strings are taken as given."""
+    """What an estimator that was fitted in the library knows of its data."""
     kernel, name = getattr(estimator, "kernel_", None), type(estimator).__name__
     if kernel and "series" not in kernel.kinds:
-        return About("text", name)
+        return About("biosequence" if are_biosequences(estimator.support_items_) else "text", name)
     dims = getattr(kernel, "dims_", 0) if kernel else len(estimator.mean_)
     return About("series", name, dimensions=[""] * dims)
 

@@ -57,3 +57,16 @@ def test_a_fault_is_named(write, content, message):
 def test_the_benchmark_files(shared_data):
     table = read_data(shared_data / "fastsk/1.1.train.fasta", test=shared_data / "fastsk/1.1.test.fasta").table
     assert table[table["split"] == "test"]["label"].value_counts().to_dict() == {"0": 1227, "1": 8}
+
+
+@pytest.mark.parametrize("field", ["label=bound weakly", "group=patient 1 label=x", "label=A*02;01", "label=a, b"])
+def test_an_unquoted_value_is_never_cut_short(write, field):
+    with pytest.raises(InputError, match=r"line 1: .* may be part of .* double quotes"):
+        read_data(write("a.fa", f">a {field}\nA\n>b {field}\nC\n"))
+
+
+def test_descriptions_that_are_set_apart_are_skipped(write):
+    headers = ["a gene label=x", "label=x | a gene", 'label="x" a gene', "label=x [a gene]", "label=x; a gene"]
+    headers += ["label=x, len = 4", "label=x;len=4"]
+    table = read_data(write("a.fa", "".join(f">s{i} {header}\nA\n" for i, header in enumerate(headers)))).table
+    assert set(table["label"]) == {"x"}

@@ -10,6 +10,7 @@ from seqkern.data.readers.dispatch import read_new
 from seqkern.errors import InputError
 
 AUDIO, SERIES = About("audio", "model", sample_rate=8000), About("series", "model")
+TEXT, DNA = About("text", "model"), About("biosequence", "model")
 
 
 def shapes(paths, about=SERIES, **options):
@@ -69,3 +70,61 @@ def test_one_recording_needs_neither_pandas_nor_scipy(write):
         "print({'pandas', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["label\ttime\tvalue\na\t0\t5\na\t1\t6\na\t2\t7\n", "label\tvalue\na\t5\na\t6\na\t7\n", "5\n6\n7\n", "x\n5\n6\n7"],
+)
+def test_a_tsv_file_of_one_series(write, content):
+    [(_, item)] = read_new([write("a.tsv", content)], SERIES, dimensions=[""])
+    assert item.tolist() == [[5], [6], [7]]
+
+
+@pytest.mark.parametrize(
+    ("about", "dimensions", "name", "content", "message"),
+    [
+        (SERIES, ["x"], "a.csv", "series,x\ns1,1\ns1,2\ns2,3\ns2,4\n", "column series changes .* name that column id"),
+        (SERIES, ["x"], "a.csv", "who,time,x\n1,0,1\n,1,2\n2,2,3\n,3,4\n", "column who changes"),
+        (SERIES, [""], "a.tsv", "0\t0.126\n1\t-0.132\n", "times and values of one series"),
+        (SERIES, [""], "a.csv", "1.5,2.5,3.5\n2.5,1,2\n", "3 dimensions, but the model takes 1.* UCR"),
+        (SERIES, ["x"], "a.csv", "t0,t1\n1.5,2.5\n2.5,1\n", "no column x.* UCR"),
+        (TEXT, [], "a.csv", "id,x\na,1\na,2\n", "no column text"),
+        (DNA, [], "a.tsv", "1\t2\t3\n", "no column sequence"),
+        (TEXT, [], "a.fa", ">s\nACGT\n", "is FASTA, but"),
+        (DNA, [], "a.txt", "Dear Ann please find it attached.", "holds words"),
+    ],
+)
+def test_what_does_not_suit_the_model_is_refused(write, about, dimensions, name, content, message):
+    with pytest.raises(InputError, match=message):
+        list(read_new([write(name, content)], about, dimensions=dimensions))
+
+
+def test_other_unused_columns_are_ignored(write):
+    path = write("a.csv", "row,who,flag,x\n1,ann,0,5\n2,ann,1,6\n3,ann,0,7\n4,ann,1,8\n")
+    assert shapes([path], dimensions=["x"]) == {"a.csv": (4, 1)}
+
+
+def test_spaced_sequences_and_any_headers_are_predicted(write):
+    paths = [write("a.csv", "sequence\nacg tac\nM K V\nMKVLWEEFHI PQ\n"), write("b.fa", ">s label=a b\nGG\n")]
+    assert [item for _, item in read_new(paths, DNA)] == ["ACGTAC", "MKV", "MKVLWEEFHIPQ", "GG"]
+
+
+@pytest.mark.parametrize("time", ["when", "0", "1", "2"])
+def test_arrays_suit_a_model_whatever_its_training_files_called_the_time(write, time):
+    paths = [write("a.npy", np.ones((9, 2))), write("b.npy", np.ones((1, 9, 2))), write("c.npy", np.ones((1, 2, 9)))]
+    assert list(shapes(paths, columns={"time": time}, dimensions=["x", "y"]).values()) == [(9, 2)] * 3
+
+
+def test_one_array_may_lie_as_the_training_arrays_did(write):
+    for array in (np.arange(18).reshape(2, 9), np.arange(4).reshape(2, 2)):
+        [(_, item)] = read_new([write("a.npy", array)], SERIES, columns={"time": "2"}, dimensions=["", ""])
+        assert item.tolist() == array.T.tolist()
+
+
+def test_a_folder_s_tables_of_strings_are_read(write):
+    write("t/a.csv", "Review\ngood\n"), write("t/b.txt", "bad"), write("t/c.csv", "id,age\n1,30\n")
+    with pytest.warns(UserWarning, match=r"not c\.csv"):
+        assert [item for _, item in read_new(["t"], TEXT, columns={"text": "Review"})] == ["good", "bad"]
+    write("d/a.csv", "sequence\nAC\n"), write("d/b.fa", ">s\nGG\n"), write("d/c.txt", "tt\n")
+    assert [item for _, item in read_new(["d"], DNA)] == ["AC", "GG", "TT"]

@@ -1,7 +1,6 @@
 """From the path that a user names to a data set, or to items to predict."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,14 +12,13 @@ from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset, Item, Kind
 from seqkern.data.readers.checks import aligned, check_dimensions, check_distinct, settle_marks, settle_split
 from seqkern.data.readers.entry import MARKS, Entry, File, Request, Segment
-from seqkern.data.readers.fasta import letters
+from seqkern.data.readers.fasta import is_nucleotides, is_prose, letters
 from seqkern.data.readers.folders import Part, files_in, parts_of, read_folder
 from seqkern.data.readers.formats import format_of, read_file
 from seqkern.errors import InputError
 
 COLUMNS = ("id", "path", "text", "sequence", *MARKS, "start", "end", "time", "values")
 _STRINGS = ("text", "biosequence")
-_DNA = re.compile(r"[ACGTUN]*", re.IGNORECASE)
 
 
 def read_data(
@@ -88,7 +86,7 @@ def read_new(
     request = Request(about.kind, _checked(columns), predicting=True, dimensions=tuple(dimensions))
     parts = [part.path for path in paths for part in parts_of(Path(path))]
     entries = (
-        entry
+        _suited(entry, request)
         for path in parts
         for entry in (
             read_folder(path, f"{path.as_posix()}/", request)
@@ -103,6 +101,29 @@ def read_new(
             yield entry.id, read_audio(entry.path, start=cut.start, end=cut.end, sample_rate=about.sample_rate)[0]
         else:
             yield entry.id, cut
+
+
+def _suited(entry: Entry, request: Request) -> Entry:
+    """Refuse an item that could be converted for the model, but is not what it was trained on."""
+    item = entry.item
+    if request.kind == "text" and format_of(entry.path) == "fasta":
+        raise InputError(
+            f"{entry.path} is FASTA, but the model was trained on text. Use a model of biosequences, or give the "
+            "strings as a table with a column text."
+        )
+    if request.kind == "biosequence" and isinstance(item, str) and is_prose(item):
+        raise InputError(
+            f"{entry.where} holds words, but the model was trained on biosequences. Use a model of text, or if it "
+            "is a sequence, remove its spaces."
+        )
+    if isinstance(item, np.ndarray) and request.dims not in (None, item.shape[1]):
+        raise InputError(
+            f"{entry.where}: {entry.id} has {item.shape[1]} dimensions, but the model takes {request.dims}. "
+            "Give a frame a row and a dimension a column."
+            + " If each row is a series, save the rows as a UCR .tsv file, and name that file itself."
+            * (request.dims == 1)
+        )
+    return entry
 
 
 def _checked(columns: Mapping[str, str] | None) -> dict[str, str]:
@@ -140,7 +161,7 @@ def _read_parts(path: Path, test: PathLike | None, request: Request) -> list[Ent
 def _inferred(entries: list[Entry]) -> Kind:
     if other := next((entry for entry in entries if entry.kind not in _STRINGS), None):
         return other.kind
-    prose = [e for e in entries if e.kind == "text" and not _DNA.fullmatch(cast(str, e.item).replace("\n", ""))]
+    prose = [e for e in entries if e.kind == "text" and not is_nucleotides(cast(str, e.item))]
     if (other := next((entry for entry in entries if entry.kind == "biosequence"), None)) and prose:
         raise InputError(f"{prose[0].where} is text, but {other.where} is a biosequence. Use one kind, or set `kind`.")
     return "text" if prose else "biosequence"

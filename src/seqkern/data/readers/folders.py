@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seqkern.data.readers.entry import Entry, File, Request
+from seqkern.data.readers.fasta import are_biosequences
 from seqkern.data.readers.formats import KINDS, KNOWN, format_of, read_file, unzipped
+from seqkern.data.readers.lines import read_text
 from seqkern.errors import InputError
 
 SPLITS = dict.fromkeys(("train", "training", "trn", "tr"), "train") | dict.fromkeys(
@@ -100,10 +102,24 @@ def _labelled_by_file(entries: list[Entry], files: int) -> list[Entry]:
     return entries
 
 
+def _kind_of(path: Path, request: Request) -> str | None:
+    """Return the kind of a file's format, or the model's if the file holds strings that it takes."""
+    form = format_of(path)
+    if request.predicting and request.kind in ("text", "biosequence"):
+        from seqkern.data.readers.tables import holds_strings  # pandas is slow to import
+
+        if form == "table" and holds_strings(path, request.columns):
+            return request.kind
+        if form == "text" and request.kind == "biosequence":
+            text = read_text(path).strip()
+            return request.kind if text.startswith(">") or are_biosequences([text.replace("\n", "")]) else "text"
+    return KINDS.get(form or "")
+
+
 def _of_one_kind(folder: Path, paths: list[Path], request: Request) -> list[Path]:
     kinds: dict[str | None, list[Path]] = {}
     for path in paths:
-        kinds.setdefault(KINDS.get(format_of(path) or ""), []).append(path)
+        kinds.setdefault(_kind_of(path, request), []).append(path)
     if not kinds:
         raise InputError(f"{folder} holds no files. Check the path.")
     if request.kind and request.kind in kinds and len(kinds) > 1:

@@ -43,6 +43,8 @@ def read_long(file: File, blocks: Iterable[pd.DataFrame], request: Request) -> I
         time = _time_column(path, block)
         names = names or _value_columns(path, block, time, request)
         wanted = ["id", *(() if request.predicting else MARKS)]
+        unused = [name for name in block if name not in (time, *names) and request.predicting and "id" not in block]
+        wanted += unused
         for name, column in [("time", time), *zip(wanted, wanted, strict=True)]:
             if column in block:
                 coded.setdefault(name, _Codes()).add(block[column])
@@ -51,6 +53,8 @@ def read_long(file: File, blocks: Iterable[pd.DataFrame], request: Request) -> I
     values, lines = np.concatenate(value_blocks), np.concatenate(line_blocks)
     del value_blocks, line_blocks
 
+    for name in unused:
+        _refuse_blocks(path, name, coded.pop(name))
     ids = list(coded["id"].cells) if "id" in coded else []
     owners = coded["id"].codes() if ids else np.zeros(len(lines), dtype=np.int32)
     firsts = lines[np.unique(owners, return_index=True)[1]]
@@ -73,11 +77,26 @@ def read_long(file: File, blocks: Iterable[pd.DataFrame], request: Request) -> I
         yield entry
 
 
+def is_time(name: str) -> bool:
+    return name != "T" and re.sub(r"_?[(\[].*", "", column_key(name)) in TIME_NAMES  # T is as often a temperature
+
+
+def _refuse_blocks(path: Path, name: str, coded: _Codes) -> None:
+    """Refuse a column that may tell series apart: each of its values fills one run of rows."""
+    codes = coded.codes()
+    filled = codes[codes != coded.cells.get("", -1)]  # a name may stand in a series' first row alone
+    count = len(coded.cells) - ("" in coded.cells)
+    if 1 < count <= len(codes) / 2 and (np.diff(filled) >= 0).all():
+        raise InputError(
+            f"{path}: the column {name} changes in blocks of rows, so the table may hold several series. "
+            "If it does, name that column id. If it is one series, remove the column."
+        )
+
+
 def _time_column(path: Path, block: pd.DataFrame) -> str | None:
     if "time" in block:
         return "time"
-    found = [name for name in block.columns if re.sub(r"_?[(\[].*", "", column_key(name)) in TIME_NAMES]
-    found = [name for name in found if name != "T"]  # as often a temperature
+    found = list(filter(is_time, block.columns))
     if len(found) > 1:
         raise InputError(
             f"{path}: {' and '.join(found)} may each be the time. Join them in one column called time, or name one "
@@ -99,7 +118,10 @@ def _value_columns(path: Path, block: pd.DataFrame, time: str | None, request: R
         if notes and wanted:
             warnings.warn(f"{path}: these columns hold no numbers, and are not read: {', '.join(notes)}.", stacklevel=2)
     if absent := [name.strip() for name in wanted if column_key(name) not in others]:
-        raise InputError(f"{path} has no column {absent[0]}, only {', '.join(others.values())}. Rename one.")
+        raise InputError(
+            f"{path} has no column {absent[0]}, only {', '.join(others.values())[:200]}. Rename one."
+            + " If each row is a series, save the rows as a UCR .tsv file." * (len(wanted) == 1 < len(others))
+        )
     if not wanted:
         raise InputError(
             f"{path} has no column path or text, and none of numbers. Add one, or name yours in `columns`."

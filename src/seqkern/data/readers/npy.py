@@ -15,7 +15,8 @@ def read_npy(file: File, request: Request) -> Iterator[Entry]:
     path = file.path
     array = _mapped(path)
     single = array.ndim == 1 or (array.ndim == 2 and (file.listed or array.shape[1] in (1, request.dims)))
-    if single:
+    sideways = len(array) == request.dims != 1 and request.columns.get("time") in ("1", "2")
+    if single or (array.ndim == 2 and sideways):
         values = array.reshape(len(array), -1)
         values = values.T if array.ndim == 2 and _time_is_last(path, array.shape, request) else values
         yield Entry(file.name, "series", frames(_copy(values), path, "the series"), path)
@@ -42,8 +43,10 @@ def read_npy(file: File, request: Request) -> Iterator[Entry]:
 def _time_is_last(path: Path, shape: tuple[int, ...], request: Request) -> bool:
     axes = [str(len(shape) - 2), str(len(shape) - 1)]
     axis = request.columns.get("time")
-    if axis is None:
+    if axis is None or (request.dims in shape[-2:] and shape[-2] != shape[-1]):
         return shape[-2] == request.dims != shape[-1]
+    if request.predicting and axis not in axes:  # it names a column, or an axis, of the training files
+        return axis == "2"
     if axis not in axes:
         raise InputError(f"{path} has the shape {shape}, so `time` in `columns` must be the axis {' or '.join(axes)}.")
     return axis == axes[1]

@@ -9,7 +9,7 @@ import numpy as np
 
 from seqkern.data.readers.entry import MARKS, Entry, File, Request, frames
 from seqkern.data.readers.lines import read_lines, read_numbers
-from seqkern.data.readers.long import read_long
+from seqkern.data.readers.long import is_time, read_long
 from seqkern.data.readers.manifest import Reader, listed_path, read_manifest, read_texts
 from seqkern.data.readers.ucr import read_ucr
 from seqkern.data.spreadsheet import HEADER_LINES, WORKBOOKS, Columns, column_key, read_blocks
@@ -23,8 +23,15 @@ _NUMERIC = re.compile(r"(?:[-+.,;\s\d\"?\N{MINUS SIGN}]|(?<=\d)e|nan?|inf)*+", r
 def read_table(file: File, request: Request, read_file: Reader) -> Iterator[Entry]:
     """Read a manifest, whose files go to `read_file`, or a table of texts or of frames, or UCR's rows."""
     path = file.path
+    strings = request.predicting and request.kind in ("text", "biosequence")
+    if strings and not _has_contents(path, request.columns, ("path", "text", "sequence")):
+        ours = "text" if request.kind == "text" else "sequence"
+        raise InputError(
+            f"{path} has no column {request.columns.get(ours, ours)}, and the model was trained on {request.kind} "
+            "data. Give that name to the column to predict, or use a model of this kind of data."
+        )
     if not _has_contents(path, request.columns):
-        if not file.listed and (request.dims or 1) == 1 and _is_ucr(path):
+        if not file.listed and (request.dims or 1) == 1 and _is_ucr(path, request):
             return read_ucr(file, request)
         if file.listed or (request.predicting and request.kind == "series"):
             return _read_one_series(file, request)
@@ -53,6 +60,11 @@ def listed_files(path: Path, columns: Mapping[str, str]) -> list[Path]:
     return [listed_path(path, cell) for cell in cells]
 
 
+def holds_strings(path: Path, columns: Mapping[str, str]) -> bool:
+    """Whether a table has texts or sequences, and is no manifest."""
+    return _has_contents(path, columns, ("text", "sequence")) and not _has_contents(path, columns, ("path",))
+
+
 def _columns(renamed: Mapping[str, str], strict: bool) -> Columns:
     theirs = {name: typed for name, typed in renamed.items() if name != "values"}
     required = tuple(name for name in theirs if name != "time") if strict else ()
@@ -63,14 +75,36 @@ def _head(path: Path) -> list[str]:
     return [text for _, text in itertools.islice(read_lines(path), HEADER_LINES)]
 
 
-def _is_ucr(path: Path) -> bool:
-    """Whether a .tsv file has no header but UCR's optional one."""
+def _is_ucr(path: Path, request: Request) -> bool:
+    """Whether a .tsv file has a series a row, under no header but UCR's optional one."""
     if ".tsv" not in map(str.lower, path.suffixes[-2:]):
         return False
     rows = [text.split("\t") for text in _head(path) if "\t" in text.strip()]
-    if not rows or column_key(rows[0][0]) in ("label", "class", "target"):
-        return True
-    return 2 * sum(map(_is_numeric, filter(None, rows[0][1:]))) > len(list(filter(None, rows[0][1:])))
+    if not rows:
+        return not request.predicting  # one column is one series, and too little for a study
+    cells = list(filter(None, map(str.strip, rows[0][1:])))
+    if column_key(rows[0][0]) in ("label", "class", "target"):
+        return _names_frames(path, cells, _columns(request.columns, strict=False))
+    numeric = 2 * sum(map(_is_numeric, cells)) > len(cells)
+    if numeric and all(_is_numeric(row[0]) and not "".join(row[2:]).strip() for row in rows):
+        raise InputError(
+            f"{path} has two columns, which may be the times and values of one series, or a series a row. "
+            "Start it with a row of names, such as time and value, and add a column id if it holds several series."
+        )
+    return numeric
+
+
+def _names_frames(path: Path, names: list[str], columns: Columns) -> bool:
+    """Whether the names after `label` are those of a row's frames, and not those of a long table."""
+    if len(names) == 1 or sum(is_time(name) or columns.known(name) == "time" for name in names) == 1:
+        return False
+    unnumbered = [name for name in names if not re.search(r"\d", name)]
+    if odd := [name for name in names if columns.known(name) in MARKS] or (unnumbered != names and unnumbered):
+        raise InputError(
+            f"{path}: the column {odd[0]} seems to be no frame, but a row holds only a label and a series' frames. "
+            "Remove it, or save a long table, with a frame a row and columns such as id, label, group and value."
+        )
+    return True
 
 
 def _is_numeric(text: str) -> bool:
