@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -11,7 +12,7 @@ from snakemake.logging import logger
 from snakemake.settings.enums import Quietness
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from seqkern.jobs import ERRORS_SHOWN, input_error
+from seqkern.jobs import DISK_FULL, ERRORS_SHOWN, input_error, names_full_disk
 from seqkern.progress import new_bar
 from seqkern.report.stale import ReportStamp, remove_unplanned
 
@@ -31,7 +32,7 @@ class Console(logging.Handler):
         super().__init__()
         self.workflow, self.settings = workflow, workflow.output_settings
         self.plain: logging.Handler = logging.NullHandler()
-        self.brief = self.interrupted = False
+        self.brief = self.interrupted = self.disk_full = False
         self.bar: Any = None
         self.withheld: list[logging.LogRecord] = []
         self.failures: dict[int, str | None] = {}
@@ -55,6 +56,8 @@ class Console(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         event, fields, text = getattr(record, "event", None), vars(record), str(record.msg)
         self.interrupted |= text.startswith(TERMINATING)
+        if record.levelno >= logging.ERROR:  # a job can't say so in its log while no block is free
+            self.disk_full |= names_full_disk(text) or not shutil.disk_usage(".").free
         if event == LogEvent.WORKFLOW_STARTED:
             self._start()
         elif event == LogEvent.JOB_ERROR:
@@ -82,6 +85,7 @@ class Console(logging.Handler):
     def succeed(self) -> None:
         """Tidy the folder of each study that the run covered, and prepare its last words."""
         self.withheld.clear()
+        self.disk_full = False
         self.pages = sorted(str(job.output.page) for job in self.workflow.dag.jobs if job.rule.name == "summarise")
         ReportStamp(Path.cwd()).remove_if_outdated()
         for study in (Path(page).parent for page in self.pages):
@@ -98,6 +102,8 @@ class Console(logging.Handler):
             self.bar.close()
         withheld, faults, ending = self.withheld, dict.fromkeys(self.failures.values()), self.ending
         self.withheld, self.failures, self.ending = [], {}, []  # logging closes its handlers again at exit
+        if self.disk_full:
+            faults, self.disk_full = {DISK_FULL: None}, False
         if withheld and not self.interrupted and (not faults or None in faults):
             for record in withheld:
                 self.plain.handle(record)
