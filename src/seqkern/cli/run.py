@@ -5,23 +5,28 @@ import io
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import redirect_stderr
+from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
-from snakemake.cli import args_to_api, parse_args
+from snakemake.cli import args_to_api, get_profile_dir, parse_args
 from snakemake.settings.enums import Quietness
 from snakemake.utils import available_cpu_count
 
 from seqkern.atomic import atomic
 from seqkern.cli.main import INTERRUPTED
 from seqkern.errors import InputError
-from seqkern.home import SNAKEFILE
+from seqkern.home import HOME, SNAKEFILE
 from seqkern.report.console import Console
 from seqkern.report.stale import ReportStamp
 
+PLUGINS = {"slurm": "snakemake_executor_plugin_slurm", "generic": "snakemake_executor_plugin_cluster_generic"}
+
 
 def run(arguments: list[str]) -> int:
-    parser, options = _parse(arguments)
+    parser, options = _parse(list(_with_shipped_profiles(arguments)))
     folder = Path(options.directory or ".")
     if not ((folder / "config.yaml").exists() or options.configfile or options.config):
         raise InputError(
@@ -38,6 +43,21 @@ def run(arguments: list[str]) -> int:
     if succeeded and wants_report and console and console.pages:
         _report(parser, options, folder.resolve(), console.pages)
     return 0 if succeeded else 1
+
+
+def _with_shipped_profiles(arguments: list[str]) -> Iterator[str]:
+    """Give the path of each shipped profile that is named, unless the user has one of that name."""
+    for before, argument in pairwise(["", *arguments]):
+        name = argument.removeprefix("--profile=")
+        names_profile = before == "--profile" or name != argument
+        if names_profile and name in ("local", *PLUGINS) and get_profile_dir(name) is None:
+            if name in PLUGINS and not find_spec(PLUGINS[name]):
+                raise InputError(
+                    f"The {name} profile needs a Snakemake plugin. Install seqkern with its `cluster` extra: "
+                    "pip install '.[cluster]' in the checkout."
+                )
+            argument = argument.removesuffix(name) + str(HOME / "profiles" / name)
+        yield argument
 
 
 def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace]:
