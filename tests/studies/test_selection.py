@@ -14,7 +14,7 @@ def test_sweep_equals_plain_cross_validation():
     X, y = warped_waves(45, noise=1.2)
     grams = [sk.BahlmannDTW(width=width).fit(X)(X) for width in (0.1, 1)]
     folds = outer_splits(pd.DataFrame({"label": y}), 3, seed=0)
-    method = Method("svm-k", "svm", [{"C": 0.1}, {"C": 10}], "k", [{"width": 0.1}, {"width": 1}])
+    method = Method("svm-k", "svm", [{"C": C} for C in (1000, 0.1, 10, 100, 1000)], "k", [{"width": 0.1}, {"width": 1}])
     swept = sweep(
         method, lambda k, s: (grams[k][np.ix_(s.train, s.train)], grams[k][np.ix_(s.test, s.train)]), y, folds
     )

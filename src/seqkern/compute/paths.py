@@ -1,7 +1,7 @@
 """Where the alignments of one pair run. These keep the whole table, for figures and inspection."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from seqkern.compute.jit import jit
 from seqkern.compute.limits import check_magnitude, check_sigmas
@@ -52,7 +52,7 @@ def _squared_distances(x: np.ndarray, y: np.ndarray) -> np.ndarray:
             f"The table of lengths {len(x)} and {len(y)} has more than {MOST_CELLS:,} cells. "
             "Shorten or downsample the series."
         )
-    return cdist(check_magnitude(x), check_magnitude(y), "sqeuclidean")
+    return scipy.spatial.distance.cdist(check_magnitude(x), check_magnitude(y), "sqeuclidean")
 
 
 def _lags(x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -6,6 +6,14 @@ from seqkern.atomic import PathLike
 from seqkern.gram.sweep import Sweep
 
 
+def submatrix(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """`matrix[np.ix_(rows, columns)]`, several times as fast."""
+    part = np.empty((len(rows), len(columns)))
+    for row, out in zip(rows, part, strict=True):
+        matrix[row].take(columns, out=out, mode="clip")
+    return part
+
+
 class StoredGram:
     """The raw matrices of a sweep, conditioned on demand for any of its kernels."""
 
@@ -19,10 +27,10 @@ class StoredGram:
     def gram(self, kernel: int = 0, rows: np.ndarray | None = None) -> np.ndarray:
         """Return the kernel matrix of some items, or of all, against themselves."""
         raw = self.raw(kernel)
-        return self.sweep.kernels[kernel].condition_gram(raw.copy() if rows is None else raw[np.ix_(rows, rows)])
+        return self.sweep.kernels[kernel].condition_gram(raw.copy() if rows is None else submatrix(raw, rows, rows))
 
     def cross(self, kernel: int, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Return the kernel values between two separate sets of items."""
         raw = self.raw(kernel)
         own = raw.diagonal()
-        return self.sweep.kernels[kernel].condition_cross(raw[np.ix_(rows, columns)], own[rows], own[columns])
+        return self.sweep.kernels[kernel].condition_cross(submatrix(raw, rows, columns), own[rows], own[columns])

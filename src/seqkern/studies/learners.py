@@ -1,6 +1,7 @@
 """The learners that a study's methods are made of."""
 
 import pkgutil
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,14 +15,22 @@ class Learner:
     estimator: str
     grid: dict[str, list[Any]] = field(default_factory=dict)
     kinds: tuple[Kind, ...] = ()
+    also_solves: Callable[[Any, dict[str, Any]], bool] = lambda fitted, setting: False
+    """Whether a fitted estimator is the solution under another setting too, which saves a fit."""
 
     def build(self, setting: dict[str, Any]) -> Any:
         estimator = pkgutil.resolve_name(f"seqkern.methods.{self.estimator}")
         return estimator(**setting) if self.kinds else estimator("precomputed", **setting)
 
 
+def _margin_is_hard(svm: Any, setting: dict[str, Any]) -> bool:
+    """Where no coefficient reaches C, a larger C changes nothing."""
+    unweighted = svm.class_weight is None and setting.get("class_weight") is None
+    return unweighted and abs(svm.dual_coef_).max() < svm.C <= setting["C"]
+
+
 LEARNERS = {
-    "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}),
+    "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}, also_solves=_margin_is_hard),
     "fda": Learner("fda:KernelFDA"),
     "hmm": Learner("hmm:HMMClassifier", kinds=("audio", "series")),
 }

@@ -1,5 +1,6 @@
 """Nested selection: try every setting on inner folds, choose, and only then predict the test part."""
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ import pandas as pd
 
 from seqkern.atomic import PathLike
 from seqkern.data.store import ItemStore
-from seqkern.gram.stored import StoredGram
+from seqkern.gram.stored import StoredGram, submatrix
 from seqkern.studies.learners import LEARNERS
 from seqkern.studies.plan import Method
 from seqkern.studies.splits import Split
@@ -31,15 +32,31 @@ def open_parts(source: Sequence[PathLike]) -> Parts:
     )
 
 
+def open_inner_parts(source: Sequence[PathLike], train: np.ndarray) -> Parts:
+    """The same for the folds of one training part, whose matrix is conditioned once for all of them."""
+    if len(source) == 1:
+        return open_parts(source)
+    conditioned = functools.lru_cache(maxsize=1)(functools.partial(StoredGram(*source).gram, rows=train))
+
+    def parts(kernel: int, fold: Split) -> tuple[np.ndarray, np.ndarray]:
+        gram, seen, unseen = conditioned(kernel), np.searchsorted(train, fold.train), np.searchsorted(train, fold.test)
+        return submatrix(gram, seen, seen), submatrix(gram, unseen, seen)
+
+    return parts
+
+
 def sweep(method: Method, parts: Parts, labels: np.ndarray, folds: list[Split]) -> pd.DataFrame:
     """Return the inner error of each setting. Without folds, the errors are NaN."""
     wrong = np.zeros((len(method.kernel_settings), len(method.settings)))
     codes = np.unique(labels, return_inverse=True)[1]
     for kernel, fold in itertools.product(range(len(wrong)), folds):
         train, test = parts(kernel, fold)
-        for index in range(len(method.settings)):
-            predicted = fit_learner(method, index, train, codes[fold.train]).predict(test)
-            wrong[kernel, index] += np.count_nonzero(predicted != codes[fold.test])
+        fitted = None
+        for index, setting in enumerate(method.settings):
+            if not (fitted and LEARNERS[method.learner].also_solves(fitted, setting)):
+                fitted = fit_learner(method, index, train, codes[fold.train])
+                errors = np.count_nonzero(fitted.predict(test) != codes[fold.test])
+            wrong[kernel, index] += errors
     count = sum(len(fold.test) for fold in folds) or math.nan
     table = pd.DataFrame(
         {"kernel_setting": kernel, "setting": index}
