@@ -65,3 +65,10 @@ def test_bad_input_is_named():
         sk.KernelKMeans("precomputed", 4).fit(np.eye(3))
     with pytest.raises(sk.InputError, match="broader kernel"):
         sk.SpectralClustering("precomputed", 2).fit(np.eye(5))
+
+
+def test_a_few_copies_of_an_odd_item_take_no_spectral_cluster():
+    X, y = make_blobs(60, centers=[[0, 0], [4, 0]], random_state=0, cluster_std=0.6)
+    found = sk.SpectralClustering(sk.Gaussian(1.5), 2).fit_predict(np.r_[X, [[2, 9]] * 6])
+    assert adjusted_rand_score(y, found[:60]) == 1
+    assert len(set(found[60:])) == 1

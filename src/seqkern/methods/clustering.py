@@ -66,11 +66,15 @@ class SpectralClustering(Clustering):
     """k-means on the rows of the leading eigenvectors of D^-1/2 A D^-1/2, scaled to length 1.
 
     A is the kernel matrix without its diagonal and its negative values, and D holds its row sums. An item that
-    is similar to no other has no say in the clusters, and joins the largest.
+    is similar to no other has no say in the clusters, and joins the largest. Equal items count once, since a few
+    copies of one text would otherwise take a cluster for themselves.
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
         affinity = self._fit_symmetric(self._check_training(X)).clip(0)
+        originals = _originals(affinity, self.n_clusters)
+        copies = np.flatnonzero(originals != np.arange(len(originals)))
+        affinity[copies] = affinity[:, copies] = 0
         np.fill_diagonal(affinity, 0)
         degrees = affinity.sum(axis=1)
         linked = degrees > 1e-12 * degrees.max()
@@ -86,12 +90,22 @@ class SpectralClustering(Clustering):
         vectors = leading_eigen(affinity, self.n_clusters)[1]
         lengths = np.linalg.norm(vectors, axis=1)
         placed = linked & (lengths > 1e-8 * lengths.max())
-        self.embedding_ = normalize(vectors * placed[:, None])
+        self.embedding_ = normalize(vectors * placed[:, None])[originals]
         means = KMeans(self.n_clusters, n_init=self.n_init, random_state=self.random_state).fit(self.embedding_[placed])
         labels = np.full(len(placed), np.bincount(means.labels_).argmax())
         labels[placed] = means.labels_
-        self.labels_ = _renumber(labels)
+        self.labels_ = _renumber(labels[originals])
         return self
+
+
+def _originals(gram: np.ndarray, clusters: int) -> np.ndarray:
+    """Return the first item that equals each, unless that leaves too few for their ties to shape the clusters."""
+    own = gram.diagonal()
+    equal = (gram >= own * (1 - 1e-12)) & (gram <= own * (1 + 1e-12)) & (own > 0)
+    equal &= equal.T
+    np.fill_diagonal(equal, True)
+    firsts = equal.argmax(axis=1)
+    return firsts if len(set(firsts)) > 4 * clusters else np.arange(len(gram))
 
 
 def _seed(gram: np.ndarray, count: int, rng: np.random.RandomState) -> np.ndarray:
