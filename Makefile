@@ -3,12 +3,12 @@ VENV ?= .venv
 CORES ?= all
 BIN := $(VENV)/bin
 
-.PHONY: demo paper reference test lint lock
+.PHONY: demo paper reference verify test lint lock
 
 demo: $(VENV)/.base
 	$(BIN)/snakemake --cores $(CORES)
 
-paper reference: $(VENV)/.base
+paper reference verify: $(VENV)/.base
 	$(BIN)/snakemake --cores $(CORES) $@
 
 test: $(VENV)/.test

@@ -80,6 +80,7 @@ class Planner:
     def _notes(self, features: list[str], matrices: list[Matrix]) -> list[str]:
         about = self.about
         notes = [f"Data: {about.name}, {len(self.table):,} items of the kind {about.kind}. {about.credit}".strip()]
+        notes.append(f"Digest of the items as read: {self.store.digest[:16]}. Seed: {self.study.seed}.")
         if about.sample_rate:
             notes.append(f"Recordings are analysed at {about.sample_rate:,} Hz. Any at another rate are resampled.")
         if about.synthetic:
