@@ -1,0 +1,1 @@
+"""A small study under faults and on a one-node SLURM. See docs/cluster.md."""
