@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 import subprocess
 import time
 from collections import Counter
@@ -30,27 +31,31 @@ def kills(study: Study, undisturbed: Study, count: int, seed: int) -> str:
     """Kill one run `count` times, and resume it each time.
 
     A third of the kills aim at shards, and the others are dealt over the other stages. Each comes a random time
-    after a job of its stage has begun its work.
+    after a job of its stage has begun its work, except the first at a shard, which waits for its scratch file.
     """
     rng = random.Random(seed)
     others = rng.sample([stage for stage in STAGES if stage != "compute_shard"], len(STAGES) - 1)
     aims = ["compute_shard" if kill % 3 == 0 else others[(kill - kill // 3 - 1) % len(others)] for kill in range(count)]
     aims, hits, midway = sorted(aims, key=STAGES.index), Counter(), 0
     while aims:
-        later = STAGES[STAGES.index(aims[0]) :]
-        with study.running() as run:
-            stage = study.wait(run, lambda later=later: next(filter(study.logs, later), None))
-            if stage:
-                time.sleep(rng.uniform(0, 1.2) * _seconds(undisturbed, stage))
-        if run.returncode >= 0:  # it finished first, so the remaining kills need their stages back
-            assert run.returncode == 0, study.said
+        stale = study.shards_in_progress()
+        with study.running("--cores", "1") as run:
+            study.wait(run, lambda: study.logs(aims[0]))
+            if aims[0] == "compute_shard" and not midway:
+                study.wait(run, study.shards_in_progress)
+            else:
+                time.sleep(rng.uniform(0, 1) * _seconds(undisturbed, aims[0]))
+        started = re.findall(r"^local(?:rule|checkpoint) (\w+):", study.said, re.M)
+        if run.returncode < 0 and started[-1] == aims[0]:
+            hits[aims.pop(0)] += 1
+            midway += bool(study.shards_in_progress() - stale)
+        else:  # the stage was over, so see this run through and aim at a fresh one
+            assert run.returncode <= 0, study.said
+            study.finish()
             study.check_against(undisturbed)
-            study.rewind()
-            continue
-        aims.pop(0)
-        hits[re.findall(r"^local(?:rule|checkpoint) (\w+):", study.said, re.M)[-1]] += 1
-        midway += stage == "compute_shard" and bool(study.shards_in_progress())
-    assert midway, "No kill met a shard in progress. Try another seed."
+            shutil.rmtree(study.folder / "results")
+            study.sound.clear()
+    assert midway, "No kill met a shard in progress."
     study.finish()
     return f"{count} in {', '.join(f'{stage} ({n})' for stage, n in hits.items())}; {midway} left a partial shard"
 

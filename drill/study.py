@@ -53,7 +53,7 @@ class Study:
         return {name for log in logs for name in re.findall(r"INFO computed (\S+)", log.read_text())}
 
     def shards_in_progress(self):
-        return list(self.folder.glob(f"{GRAM}/shards/.partial-*"))
+        return set(self.folder.glob(f"{GRAM}/shards/.partial-*"))
 
     @contextmanager
     def running(self, *options, **environment):
