@@ -62,23 +62,23 @@ def _gak_race(title: str, X: Series, part: Series, peers: dict[str, Callable[...
     return Race(title, Entry("seqkern", partial(sk.log_gak, X, sigma=sigma), cells(X)), rivals, target)
 
 
-def _dtw_race(title: str, X: Series, peers: dict[str, Callable[..., Call]], target: float) -> Race:
+def _dtw_race(title: str, X: Series, part: Series, peers: dict[str, Callable[..., Call]], target: float) -> Race:
+    """Race on the distance matrix of X. The peers compute that of `part`."""
     peers = peers | {
         "dtaidistance": partial(_dtaidistance, pruning=False),
         "dtaidistance, pruning": partial(_dtaidistance, pruning=True),
     }
     for name, peer in peers.items():
         assert_allclose(peer(X[:12])(), sk.dtw(X[:12]), rtol=1e-10, err_msg=name)
-    work = cells(X, diagonal=False)
-    rivals = [Entry(name, peer(X), work) for name, peer in peers.items()]
-    return Race(title, Entry("seqkern", partial(sk.dtw, X), work), rivals, target)
+    rivals = [Entry(name, peer(part), cells(part, diagonal=False)) for name, peer in peers.items()]
+    return Race(title, Entry("seqkern", partial(sk.dtw, X), cells(X, diagonal=False)), rivals, target)
 
 
 @row
 def gak_an4() -> Iterator[Race]:
     """Global alignment on the AN4 MFCCs, against tslearn."""
     X = an4_mfccs()
-    yield _gak_race("1,227 series of 13 dimensions (tslearn: every 5th)", X, X[::5], {"tslearn": _tslearn}, 150)
+    yield _gak_race("1,227 series of 13 dimensions (tslearn: every 10th)", X, X[::10], {"tslearn": _tslearn}, 150)
 
 
 @row
@@ -86,14 +86,14 @@ def gak_150() -> Iterator[Race]:
     """Global alignment, 1 dimension, length 150, against tslearn and fdars."""
     for make in (walks, noise):
         X, peers = make([150] * 200), {"tslearn": _tslearn, "fdars": _fdars}
-        yield _gak_race(f"200 series, {make.__name__} (peers: 80)", X, X[:80], peers, 10)
+        yield _gak_race(f"200 series, {make.__name__} (peers: 40)", X, X[:40], peers, 10)
 
 
 @row
 def gak_1000() -> Iterator[Race]:
     """Global alignment, 1 dimension, length 1,000, against tslearn and fdars."""
     X = walks([1000] * 128)
-    yield _gak_race("128 walks (peers: 12)", X, X[:12], {"tslearn": _tslearn, "fdars": _fdars}, 30)
+    yield _gak_race("128 walks (peers: 8)", X, X[:8], {"tslearn": _tslearn, "fdars": _fdars}, 30)
 
 
 @row
@@ -114,12 +114,13 @@ def gak_pair() -> Iterator[Race]:
 def dtw_1d() -> Iterator[Race]:
     """DTW, 1 dimension, against tsdistances, dtaidistance and aeon."""
     peers = {"tsdistances": _tsdistances, "aeon": _aeon}
-    yield _dtw_race("200 walks of length 150", walks([150] * 200), peers, 10)
-    yield _dtw_race("200 noise series of length 150", noise([150] * 200), peers, 10)
-    yield _dtw_race("40 walks of length 1,000", walks([1000] * 40), peers, 10)
+    for make, count, length in [(walks, 200, 150), (noise, 200, 150), (walks, 40, 1000)]:
+        X, part = make([length] * count), count // 4
+        yield _dtw_race(f"{count} series of length {length:,}, {make.__name__} (peers: {part})", X, X[:part], peers, 10)
 
 
 @row
 def dtw_an4() -> Iterator[Race]:
     """DTW on the AN4 MFCCs, against dtaidistance."""
-    yield _dtw_race("1,227 series of 13 dimensions", an4_mfccs(), {}, 5)
+    X = an4_mfccs()
+    yield _dtw_race("1,227 series of 13 dimensions (dtaidistance: every 3rd)", X, X[::3], {}, 5)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 from unittest import mock
 
+import numba
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -13,6 +14,7 @@ import seqkern as sk
 from benchmarks.harness import Entry, Race, row
 from benchmarks.inputs import an4_mfccs, cells, median_distance, noise, walks
 from seqkern.compute import alignment
+from seqkern.compute.vector import LANES, fma, load, store
 from seqkern.data.series import Series
 
 
@@ -29,7 +31,7 @@ def _gak(name: str, X: Series, Y: Series | None = None, width: Any = 0.5) -> Ent
 @row
 def widths() -> Iterator[Race]:
     """A sweep of eight widths against one, and a narrow width against a usual one."""
-    X, sweep = an4_mfccs(deltas=True)[::3], 2.0 ** np.arange(-3, 5)
+    X, sweep = an4_mfccs(deltas=True)[::6], 2.0 ** np.arange(-3, 5)
     sigmas = sweep * median_distance(X)
     assert_array_equal(sk.log_gak(X[:20], sigma=sigmas), [sk.log_gak(X[:20], sigma=s) for s in sigmas])
     usual = _gak("one width, 1/2 the median distance", X)
@@ -66,7 +68,7 @@ def dimensions() -> Iterator[Race]:
 @row
 def path_means() -> Iterator[Race]:
     """The two DTW kernels, which have no peer, against the distance and the global alignment kernel."""
-    X = an4_mfccs(deltas=True)[::3]
+    X = an4_mfccs(deltas=True)[::6]
     sweep, work = 2.0 ** np.arange(-3, 3), cells(X)
     least = _warm("least mean cost", partial(alignment.least_mean_cost, X, None), work)
     yield Race("AN4, 39 dimensions", least, [_warm("DTW", partial(sk.dtw, X), work)])
@@ -74,13 +76,35 @@ def path_means() -> Iterator[Race]:
     yield Race("six widths", _warm("best mean similarity", best, work), [_gak("log_gak", X, width=sweep)])
 
 
+@numba.njit
+def _multiply_add(repeats: int, sums: np.ndarray) -> None:
+    """Keep twelve registers of independent sums going, which is enough to fill the multiply-add units."""
+    a, b, c = load(sums, (0, 0), LANES), load(sums, (1, 0), LANES), load(sums, (2, 0), LANES)
+    factor = sums[3, 0]
+    for _ in range(repeats):
+        a, b, c = fma(a, factor, factor), fma(b, factor, factor), fma(c, factor, factor)
+    store(sums, (0, 0), a + b + c, LANES)
+
+
+@row
+def peak() -> Iterator[Race]:
+    """The share of one core's peak rate in 39 dimensions, at 3 flops a cell and dimension, and 2 a multiply-add."""
+    # The exponential, the recurrence and the cells that pad a vector take time, but are not counted.
+    X, repeats = an4_mfccs(deltas=True)[::2], 10**7
+    sums = np.linspace(0.1, 0.9, 4 * LANES).reshape(4, LANES)
+    limit = _warm("multiply-adds alone", partial(_multiply_add, repeats, sums), 2 * 3 * LANES * repeats)
+    gak, operations = partial(sk.log_gak, X, sigma=median_distance(X) / 2), 3 * 39 * cells(X)
+    for name, call in [("log_gak", gak), ("dtw", partial(sk.dtw, X))]:
+        yield Race(f"{name} on 614 series of AN4", _warm(name, call, operations), [limit], 1 / 2, "flop")
+
+
 @row
 def threads() -> Iterator[Race]:
     """Two threads against one."""
-    one = _gak("one thread", an4_mfccs())
+    one = _gak("one thread", an4_mfccs()[::2])
     two = mock.patch.dict(os.environ, OMP_NUM_THREADS="2")(one.call)
     assert_array_equal(two(), one.call())
-    yield Race("log_gak on AN4", Entry("two threads", two, one.work), [one], 1.8)
+    yield Race("log_gak on 614 series of AN4", Entry("two threads", two, one.work), [one], 1.8)
 
 
 @row

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -29,8 +30,13 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
+@cache
+def _memory() -> int:
+    return int(psutil.virtual_memory().total)
+
+
 def check_matrix_fits(rows: int, columns: int, copies: int = 1) -> None:
-    needed, memory = 8 * rows * columns * copies, psutil.virtual_memory().total
+    needed, memory = 8 * rows * columns * copies, _memory()
     if needed > memory:
         raise InputError(
             f"A matrix of {rows:,} by {columns:,} items needs {needed / 1e9:,.0f} GB, and this machine has "

@@ -67,7 +67,8 @@ class Recurrence:
     another form with the same meaning, and must come at least every UNTIDY_STEPS along any path.
 
     The CPU computes the first `staged` terms of `local` in a loop of their own, which shortens the chain of
-    dependent instructions, and lets an iterated recurrence keep them.
+    dependent instructions, and lets an iterated recurrence keep them. A `halved` recurrence is quicker on
+    strips of half the height, which spill fewer registers and waste fewer cells at the ends of short rows.
     """
 
     name: str
@@ -78,6 +79,7 @@ class Recurrence:
     value: Callable[..., float] = _first_part
     tidy: Callable[..., Cell] = _unchanged
     staged: int = 0
+    halved: bool = False
     paired: bool = False
     iterated: bool = False
     widens_band: bool = True
@@ -168,7 +170,7 @@ def _negative_similarity(distance: Lanes, lag: Lanes, scale: float, nearest: Lan
 
 LEAST_SUM = Recurrence("least_sum", _cheapest_sum)
 LEAST_DISTANCE = Recurrence("least_distance", _cheapest_cell, origin=_from_infinity)
-LEAST_MEAN = Recurrence("least_mean", _cheapest_excess, staged=1, paired=True, iterated=True)
+LEAST_MEAN = Recurrence("least_mean", _cheapest_excess, staged=1, halved=True, paired=True, iterated=True)
 BEST_MEAN = replace(LEAST_MEAN, name="best_mean", local=_negative_similarity)
 
 
@@ -232,13 +234,13 @@ def global_alignment(*, wide: bool, plain: bool, banded: bool) -> Recurrence:
         if banded:
             p = p * (maximum(band - maximum(lag, -lag), 1.0) * (1 / band))
         if not plain:
-            q = q - maximum(_ldexp(p, maximum(e, vanishing) if wide else e), FLOOR)
+            q = fma(-p, _weight(e), q) if wide else q - maximum(_ldexp(p, e), FLOOR)
         if banded and wide:  # a small weight would shrink untidy mantissas too quickly
             (p, e), (q, below) = _normalised((p, e)), _normalised((q, 0.0))
             e = e - below
         return p, q, e
 
-    rule = Recurrence(f"gak_{wide:d}{plain:d}{banded:d}", _plain_product, kernel, widens_band=False)
+    rule = Recurrence(f"gak_{wide:d}{plain:d}{banded:d}", _plain_product, kernel, halved=True, widens_band=False)
     if not wide:
         return replace(rule, empty=(FLOOR, 0.0), origin=_plain_origin, value=_plain_log)
     rule = replace(rule, step=_wide_product, tidy=_normalised, staged=3, paired=True)

@@ -20,7 +20,7 @@ import numpy as np
 from seqkern.compute.jit import inline, jit
 from seqkern.compute.recurrences import SETTLED, UNTIDY_STEPS, Recurrence, lag_limits, refine
 from seqkern.compute.threads import stopped
-from seqkern.compute.vector import LANES, aligned, fma, if_less, load, slide, splat, store
+from seqkern.compute.vector import LANES, REGISTER, aligned, fma, if_less, load, slide, splat, store
 
 CHUNK = UNTIDY_STEPS  # steps whose distances are computed together, and then used for every width
 KEPT_COSTS = 2**20  # an iterated recurrence keeps up to this many local costs, and else computes them again
@@ -45,34 +45,40 @@ class Scratch(NamedTuple):
     busy: np.ndarray  # (widths,): whether any slot has yet to settle
 
 
+def vector_size(rule: Recurrence, slots: int) -> int:
+    """Return the lanes of a vector. Only AVX, with its 16 registers, is known to gain from half as many."""
+    return LANES // 2 if rule.halved and slots == REGISTER == 4 else LANES
+
+
 def scratch(rule: Recurrence, slots: int, n: int, m: int, dims: int, widths: int) -> Scratch:
     """Return memory for tables of up to n rows and m columns."""
-    rows = LANES // slots
+    size = vector_size(rule, slots)
+    rows = size // slots
     strips = -(-n // rows)
-    padded = ((m + 3 * rows) * slots // 16 + 1) * 16 + 8  # an odd number of cache lines, to use all its sets
-    kept = max(CHUNK, min(strips * (m + rows), KEPT_COSTS // (widths * LANES))) if rule.iterated else CHUNK
+    padded = ((m + 3 * rows + 2) * slots // 16 + 1) * 16 + 8  # an odd number of cache lines, to use all its sets
+    kept = max(CHUNK, min(strips * (m + rows), KEPT_COSTS // (widths * size))) if rule.iterated else CHUNK
     ys = aligned(dims, padded)
     ys[:] = np.inf
     return Scratch(
-        xs=aligned(strips, dims, LANES),
+        xs=aligned(strips, dims, size),
         ys=ys,
         held=np.full(slots, -1),
         ends=np.empty((slots, 2), dtype=np.int64),
-        lanes=aligned(4, LANES),
-        distances=aligned(CHUNK, LANES),
-        costs=aligned(widths if rule.iterated else 1, kept, rule.staged, LANES),
+        lanes=aligned(4, size),
+        distances=aligned(CHUNK, size),
+        costs=aligned(widths if rule.iterated else 1, kept, rule.staged, size),
         edges=aligned(widths, 2, padded),
-        fronts=aligned(widths, 4, LANES),
+        fronts=aligned(widths, 4, size),
         last=np.empty((widths, slots, 2)),
-        levels=aligned(widths, LANES),
+        levels=aligned(widths, size),
         steps=np.empty((widths, slots)),
         busy=np.empty(widths, dtype=bool),
     )
 
 
 @cache
-def _packer(slots: int) -> Any:
-    rows = LANES // slots
+def _packer(slots: int, size: int) -> Any:
+    rows = size // slots
 
     @inline
     def pack(frames: Any, starts: Any, first: Any, second: Any, group: int, n: int, work: Scratch) -> None:
@@ -87,7 +93,7 @@ def _packer(slots: int) -> Any:
             for i in range(0 if shared and slot else (n + rows - 1) // rows * rows):
                 frame, lane = x + min(i, work.ends[slot, 0]), (rows - 1 - i % rows) * slots + slot
                 for k in range(dims):
-                    value = splat(frames[np.uintp(frame), k])
+                    value = splat(frames[np.uintp(frame), k], size)
                     if shared:
                         store(xs, (i // rows, k, lane), value, slots)
                     else:
@@ -96,43 +102,63 @@ def _packer(slots: int) -> Any:
                 work.held[slot] = second[pair]
                 for j in range(work.ends[slot, 1] + 1):
                     for k in range(dims):
-                        store(ys, (k, (rows + j) * slots + slot), splat(frames[np.uintp(y + j), k]), 1)
+                        store(ys, (k, (rows + j) * slots + slot), splat(frames[np.uintp(y + j), k], size), 1)
 
     return pack
 
 
 @cache
-def _measurer(slots: int) -> Any:
+def _measurer(slots: int, size: int) -> Any:
+    together = 2 * LANES // size
+
+    @inline
+    def gaps(xs: Any, ys: Any, strip: int, k: int, at: int) -> Any:
+        """Return x - y in dimension k, for four steps. The compiler drops those that go unused."""
+        x, a, c = load(xs, (strip, k, 0), size), load(ys, (k, at), size), load(ys, (k, at + 2 * slots), size)
+        if together == 4:  # two registers a vector, so the steps between need no loads
+            b, d = slide(a, c, slots), slide(c, load(ys, (k, at + 4 * slots), size), slots)
+        else:
+            b = d = load(ys, (k, at + slots), size)
+        return x - a, x - b, x - c, x - d
+
     @inline
     def measure(xs: Any, ys: Any, strip: int, start: int, end: int, distances: Any) -> None:
-        """Write the squared distances of steps `start` to `end`, two at a time so that they share loads."""
-        for pair in range((end - start + 1) // 2):
-            at = (start + 2 * pair + 1) * slots
-            x = load(xs, (strip, 0, 0))
-            a, b = x - load(ys, (0, at)), x - load(ys, (0, at + slots))
-            this, following = a * a, b * b
+        """Write the squared distances of steps `start` to `end`, eight registers at a time."""
+        for block in range((end - start + together - 1) // together):
+            t = block * together
+            at = (start + t + 1) * slots
+            e, f, g, h = gaps(xs, ys, strip, 0, at)
+            a, b, c, d = e * e, f * f, g * g, h * h
             for k in range(1, len(ys)):
-                x = load(xs, (strip, k, 0))
-                a, b = x - load(ys, (k, at)), x - load(ys, (k, at + slots))
-                this, following = fma(a, a, this), fma(b, b, following)
-            store(distances, (2 * pair, 0), this, LANES)
-            store(distances, (2 * pair + 1, 0), following, LANES)
+                e, f, g, h = gaps(xs, ys, strip, k, at)
+                a, b, c, d = fma(e, e, a), fma(f, f, b), fma(g, g, c), fma(h, h, d)
+            store(distances, (t, 0), a, size)
+            store(distances, (t + 1, 0), b, size)
+            if together == 4:
+                store(distances, (t + 2, 0), c, size)
+                store(distances, (t + 3, 0), d, size)
 
     return measure
 
 
-@inline
-def _mask(distances: Any, count: int, lanes: Any, shift: int) -> None:
-    """Make the distances outside each pair's band infinite."""
-    for t in range(count):
-        lag = load(lanes, (LAG, 0)) + (shift + t)
-        distance = if_less(lag, load(lanes, (LOW, 0)), np.inf, load(distances, (t, 0)))
-        store(distances, (t, 0), if_less(load(lanes, (HIGH, 0)), lag, np.inf, distance), LANES)
+@cache
+def _masker(size: int) -> Any:
+    @inline
+    def mask(distances: Any, count: int, lanes: Any, shift: int) -> None:
+        """Make the distances outside each pair's band infinite."""
+        for t in range(count):
+            lag = load(lanes, (LAG, 0), size) + (shift + t)
+            distance = if_less(lag, load(lanes, (LOW, 0), size), np.inf, load(distances, (t, 0), size))
+            store(distances, (t, 0), if_less(load(lanes, (HIGH, 0), size), lag, np.inf, distance), size)
+
+    return mask
 
 
 def _advancer(rule: Recurrence, slots: int) -> Any:
-    rows, local, step, paired, iterated = LANES // slots, rule.local, rule.step, rule.paired, rule.iterated
-    tidy, staged, untidy = rule.tidy, rule.staged, rule.tidy is not Recurrence.tidy
+    size = vector_size(rule, slots)
+    rows, local, step, paired, iterated = size // slots, rule.local, rule.step, rule.paired, rule.iterated
+    tidy, untidy = rule.tidy, rule.tidy is not Recurrence.tidy
+    staged = rule.staged if iterated or size == LANES else 0  # half a vector has the registers for a whole cell
 
     @inline
     def advance(
@@ -140,42 +166,42 @@ def _advancer(rule: Recurrence, slots: int) -> Any:
     ) -> None:
         """Take steps `start` to `end` of width w, in the strip whose first row is `top`."""
         edges, fronts, lanes, distances, costs = work.edges, work.fronts, work.lanes, work.distances, work.costs
-        lags, given, level = load(lanes, (LAG, 0)), load(lanes, (GIVEN, 0)), load(work.levels, (w, 0))
+        lags, given, level = load(lanes, (LAG, 0), size), load(lanes, (GIVEN, 0), size), load(work.levels, (w, 0), size)
         kept = w if iterated else 0
         for t in range(end - start if staged and fresh else 0):
-            terms = local(load(distances, (t, 0)), lags + (start + t - top), scale, given, float(band))
+            terms = local(load(distances, (t, 0), size), lags + (start + t - top), scale, given, float(band))
             for term in range(staged):
-                store(costs, (kept, at + t, term, 0), terms[term], LANES)
-        for place in range((start + rows) * slots, (end + rows) * slots if untidy else 0, LANES):
-            cell = tidy((load(edges, (w, 0, place)), load(edges, (w, 1, place))))
-            store(edges, (w, 0, place), cell[0], LANES)
-            store(edges, (w, 1, place), cell[1], LANES)
-        left = tidy((load(fronts, (w, 0, 0)), load(fronts, (w, 1, 0))))
-        corner = tidy((load(fronts, (w, 2, 0)), load(fronts, (w, 3, 0))))
+                store(costs, (kept, at + t, term, 0), terms[term], size)
+        for place in range((start + rows) * slots, (end + rows) * slots if untidy else 0, size):
+            cell = tidy((load(edges, (w, 0, place), size), load(edges, (w, 1, place), size)))
+            store(edges, (w, 0, place), cell[0], size)
+            store(edges, (w, 1, place), cell[1], size)
+        left = tidy((load(fronts, (w, 0, 0), size), load(fronts, (w, 1, 0), size)))
+        corner = tidy((load(fronts, (w, 2, 0), size), load(fronts, (w, 3, 0), size)))
         for t in range(end - start):
             above = (start + t + rows) * slots
             up = (
-                slide(left[0], load(edges, (w, 0, above)), slots),
-                slide(left[1], load(edges, (w, 1, above)), slots),
+                slide(left[0], load(edges, (w, 0, above), size), slots),
+                slide(left[1], load(edges, (w, 1, above), size), slots),
             )
             if staged:
                 terms = (
-                    load(costs, (kept, at + t, 0, 0)),
-                    load(costs, (kept, at + t, 1 % staged, 0)),
-                    load(costs, (kept, at + t, 2 % staged, 0)),
+                    load(costs, (kept, at + t, 0, 0), size),
+                    load(costs, (kept, at + t, 1 % staged, 0), size),
+                    load(costs, (kept, at + t, 2 % staged, 0), size),
                 )
             else:
-                terms = local(load(distances, (t, 0)), lags + (start + t - top), scale, given, float(band))
+                terms = local(load(distances, (t, 0), size), lags + (start + t - top), scale, given, float(band))
             cell = step(terms, up, left, corner, level)
             left, corner = cell, up
             store(edges, (w, 0, (start + t + 1) * slots), cell[0], slots)
             if paired:
                 store(edges, (w, 1, (start + t + 1) * slots), cell[1], slots)
-        store(fronts, (w, 0, 0), left[0], LANES)
-        store(fronts, (w, 2, 0), corner[0], LANES)
+        store(fronts, (w, 0, 0), left[0], size)
+        store(fronts, (w, 2, 0), corner[0], size)
         if paired:
-            store(fronts, (w, 1, 0), left[1], LANES)
-            store(fronts, (w, 3, 0), corner[1], LANES)
+            store(fronts, (w, 1, 0), left[1], size)
+            store(fronts, (w, 3, 0), corner[1], size)
 
     return advance
 
@@ -183,7 +209,9 @@ def _advancer(rule: Recurrence, slots: int) -> Any:
 @cache
 def sweeper(rule: Recurrence, slots: int) -> Any:
     """Return the compiled loop for one recurrence, with `slots` pairs in a vector."""
-    rows, pack, measure, advance = LANES // slots, _packer(slots), _measurer(slots), _advancer(rule, slots)
+    size = vector_size(rule, slots)
+    rows, advance = size // slots, _advancer(rule, slots)
+    pack, measure, mask = _packer(slots, size), _measurer(slots, size), _masker(size)
     empty, origin, value = rule.empty, rule.origin, rule.value
     parts, iterated, widens = 1 + rule.paired, rule.iterated, rule.widens_band
 
@@ -209,8 +237,8 @@ def sweeper(rule: Recurrence, slots: int) -> Any:
             pack(frames, starts, first, second, group, n, work)
             for w in range(len(scales)):
                 busy[w] = True
-                store(levels, (w, 0), splat(0.0), LANES)
-                store(steps, (w, 0), splat(0.0), slots)
+                store(levels, (w, 0), splat(0.0, size), size)
+                store(steps, (w, 0), splat(0.0, size), slots)
             table = (n + rows - 1) // rows * (min(m, high - low + rows) + rows)
             keep = iterated and table <= work.costs.shape[1]
             fresh = again = True
@@ -218,7 +246,7 @@ def sweeper(rule: Recurrence, slots: int) -> Any:
                 for w in range(len(scales)):
                     for part in range(parts if busy[w] else 0):
                         for column in range(m + 2 * rows):
-                            store(edges, (w, part, column * slots), splat(empty[part]), slots)
+                            store(edges, (w, part, column * slots), splat(empty[part], size), slots)
                         for slot in range(slots):
                             edges[w, part, (rows - 1) * slots + slot] = origin(lanes[GIVEN, slot])[part]
                 at = 0
@@ -228,9 +256,9 @@ def sweeper(rule: Recurrence, slots: int) -> Any:
                     start, limit = max(0, top + low), min(m, top + rows + high) + rows - 1
                     for w in range(len(scales)):
                         for part in range(parts):
-                            corner = load(edges, (w, part, (start + rows - 1) * slots))
-                            store(fronts, (w, part, 0), splat(empty[part]), LANES)
-                            store(fronts, (w, 2 + part, 0), slide(splat(empty[part]), corner, slots), LANES)
+                            corner = load(edges, (w, part, (start + rows - 1) * slots), size)
+                            store(fronts, (w, part, 0), splat(empty[part], size), size)
+                            store(fronts, (w, 2 + part, 0), slide(splat(empty[part], size), corner, slots), size)
                     while start < limit:
                         end = min(start + CHUNK, limit)
                         for slot in range(slots):
@@ -240,7 +268,7 @@ def sweeper(rule: Recurrence, slots: int) -> Any:
                         if fresh:
                             measure(work.xs, work.ys, top // rows, start, end, work.distances)
                             if band < max(n, m):
-                                _mask(work.distances, end - start, lanes, start - top)
+                                mask(work.distances, end - start, lanes, start - top)
                         for w in range(len(scales)):
                             if busy[w]:
                                 advance(work, w, top, start, end, scales[w], band, at, fresh)

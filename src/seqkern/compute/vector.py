@@ -23,23 +23,23 @@ Lanes = Any  # in annotations: a vector, or a float where the same code runs on 
 _NAMED_FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
 _FEATURES = (get_host_cpu_features() if _NAMED_FEATURES is None else _NAMED_FEATURES).split(",")
 REGISTER = 8 if "+avx512f" in _FEATURES else 4 if "+avx" in _FEATURES else 2
-LANES = 4 * REGISTER
-
-_DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+LANES = 4 * REGISTER  # of the widest vector
 
 
 class _Vector(types.Type):
-    def __init__(self) -> None:
-        super().__init__(f"float64x{LANES}")
+    def __init__(self, lanes: int) -> None:
+        super().__init__(f"float64x{lanes}")
+        self.lanes = lanes
 
 
 @register_model(_Vector)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _DOUBLES)
+        super().__init__(manager, kind, ir.VectorType(ir.DoubleType(), kind.lanes))
 
 
-vector = _Vector()
+def _vector_among(*kinds: Any) -> _Vector | None:
+    return next((kind for kind in kinds if isinstance(kind, _Vector)), None)
 
 
 def aligned(*shape: int) -> np.ndarray:
@@ -55,13 +55,13 @@ def _shuffle(builder: Any, a: Any, b: Any, lanes: Any) -> Any:
 
 def _widened(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
     """Return the arguments in the type of the result: a number among vectors fills every lane."""
-    values = []
+    values, result = [], signature.return_type
     for value, kind in zip(arguments, signature.args, strict=True):
-        if kind != vector:
+        if not isinstance(kind, _Vector):
             value = context.cast(builder, value, kind, types.float64)
-            if signature.return_type == vector:
-                first = builder.insert_element(_DOUBLES(ir.Undefined), value, ir.IntType(32)(0))
-                value = _shuffle(builder, first, first, [0] * LANES)
+            if isinstance(result, _Vector):
+                first = builder.insert_element(context.get_value_type(result)(ir.Undefined), value, ir.IntType(32)(0))
+                value = _shuffle(builder, first, first, [0] * result.lanes)
         values.append(value)
     return values
 
@@ -70,7 +70,7 @@ def _define_operator(symbol: Any, instruction: str) -> None:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return getattr(builder, instruction)(*_widened(context, builder, signature, arguments))
 
-    type_callable(symbol)(lambda context: lambda a, b: vector if vector in (a, b) else None)
+    type_callable(symbol)(lambda context: lambda a, b: _vector_among(a, b))
     for kinds in ((_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector)):
         lower_builtin(symbol, *kinds)(emit)
 
@@ -79,7 +79,7 @@ _define_operator(operator.add, "fadd")
 _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
 _define_operator(operator.truediv, "fdiv")
-type_callable(operator.neg)(lambda context: lambda a: vector if a == vector else None)
+type_callable(operator.neg)(lambda context: lambda a: _vector_among(a))
 lower_builtin(operator.neg, _Vector)(lambda context, builder, signature, arguments: builder.fneg(*arguments))
 
 
@@ -87,13 +87,13 @@ def _lanewise(instructions: Callable[..., Any], *kinds: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return instructions(builder, *_widened(context, builder, signature, arguments))
 
-    return (vector if vector in kinds else types.float64)(*kinds), emit
+    return (_vector_among(*kinds) or types.float64)(*kinds), emit
 
 
 def _llvm(name: str) -> Callable[..., Any]:
     def call(builder: Any, *values: Any) -> Any:
         kind = values[0].type
-        symbol = f"llvm.{name}.{f'v{LANES}' if kind == _DOUBLES else ''}f64"
+        symbol = f"llvm.{name}.{f'v{kind.count}' if isinstance(kind, ir.VectorType) else ''}f64"
         if name == "rint" and builder.module.triple.startswith("nvptx"):
             symbol = "__nv_rint"  # NVIDIA's compiler has this one in its library only
         declared = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind] * len(values)), symbol)
@@ -104,10 +104,10 @@ def _llvm(name: str) -> Callable[..., Any]:
 
 def _bits(builder: Any, value: Any) -> tuple[Any, Callable[[int], Any]]:
     """Return the bits of `value` as integers, and a maker of constants of that type."""
-    if value.type != _DOUBLES:
+    if not isinstance(value.type, ir.VectorType):
         return builder.bitcast(value, ir.IntType(64)), ir.IntType(64)
-    integers = ir.VectorType(ir.IntType(64), LANES)
-    return builder.bitcast(value, integers), lambda constant: integers([constant] * LANES)
+    integers = ir.VectorType(ir.IntType(64), value.type.count)
+    return builder.bitcast(value, integers), lambda constant: integers([constant] * integers.count)
 
 
 @intrinsic
@@ -171,10 +171,10 @@ def biased_exponent(typing: Any, a: Any) -> Any:
     return _lanewise(instructions, a)
 
 
-@intrinsic
-def splat(typing: Any, number: Any) -> Any:
-    """A vector with `number` in every lane."""
-    return vector(number), lambda *call: _widened(*call)[0]
+@intrinsic(prefer_literal=True)
+def splat(typing: Any, number: Any, count: Any) -> Any:
+    """A vector of `count` lanes, a constant number, with `number` in each."""
+    return _Vector(count.literal_value)(number, count), lambda *call: _widened(*call)[0]
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any) -> Any:
@@ -185,14 +185,15 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: A
     return builder.bitcast(cgutils.get_item_pointer(context, builder, array_type, array, index), kind.as_pointer())
 
 
-@intrinsic
-def load(typing: Any, array: Any, index: Any) -> Any:
-    """The vector that starts at `array[index]`. Bounds are not checked."""
+@intrinsic(prefer_literal=True)
+def load(typing: Any, array: Any, index: Any, count: Any) -> Any:
+    """The vector of `count` lanes, a constant number, from `array[index]` on. Bounds are not checked."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments, _DOUBLES), align=8)
+        kind = context.get_value_type(signature.return_type)
+        return builder.load(_address(context, builder, signature, arguments, kind), align=8)
 
-    return vector(array, index), emit
+    return _Vector(count.literal_value)(array, index, count), emit
 
 
 @intrinsic(prefer_literal=True)
@@ -211,7 +212,7 @@ def slide(typing: Any, a: Any, b: Any, count: Any) -> Any:
     """Drop the first `count` lanes of a, a constant number, and append as many from the start of b."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lanes = range(count.literal_value, count.literal_value + LANES)
+        lanes = range(count.literal_value, count.literal_value + a.lanes)
         return _shuffle(builder, arguments[0], arguments[1], lanes)
 
-    return vector(a, b, count), emit
+    return a(a, b, count), emit

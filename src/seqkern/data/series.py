@@ -1,5 +1,6 @@
 """The forms in which users pass series, reduced to one."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from seqkern.errors import InputError
 
 Series = list[np.ndarray]
+
+_FLOAT = np.dtype(np.float64)
 
 
 def as_series(X: Any, name: str = "X", dims: int | None = None) -> Series:
@@ -34,8 +37,11 @@ def as_series(X: Any, name: str = "X", dims: int | None = None) -> Series:
 
 def _one_series(values: Any, name: str, index: int) -> np.ndarray:
     try:
-        x = np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else np.asarray(values)
-        x = x.astype(np.float64, order="C", casting="unsafe" if x.dtype == object else "same_kind", copy=False)
+        x = np.asarray(values)
+        if x is not values and np.ma.isMA(values):
+            x = np.ma.filled(values.astype(float), np.nan)
+        if x.dtype != _FLOAT or not x.flags.c_contiguous:
+            x = x.astype(_FLOAT, order="C", casting="unsafe" if x.dtype == object else "same_kind")
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}[{index}] is not an array of real numbers: {error}") from None
     if x.ndim == 0:
@@ -44,7 +50,7 @@ def _one_series(values: Any, name: str, index: int) -> np.ndarray:
         raise InputError(f"{name}[{index}] has shape {x.shape}. A series is (frames,) or (frames, dims).")
     if x.ndim == 1:
         x = x[:, None]
-    if not np.isfinite(x).all():
+    if not math.isfinite(np.vdot(x, x)):  # the quickest test; mere overflow finds no fault below
         x = x[: np.flatnonzero(~np.isnan(x).all(axis=1)).max(initial=-1) + 1]
         faulty = np.flatnonzero(~np.isfinite(x).all(axis=1))
         if faulty.size:
