@@ -93,7 +93,7 @@ def gak_150() -> Iterator[Race]:
 def gak_1000() -> Iterator[Race]:
     """Global alignment, 1 dimension, length 1,000, against tslearn and fdars."""
     X = walks([1000] * 128)
-    yield _gak_race("128 walks (peers: 8)", X, X[:8], {"tslearn": _tslearn, "fdars": _fdars}, 30)
+    yield _gak_race("128 walks (peers: 6)", X, X[:6], {"tslearn": _tslearn, "fdars": _fdars}, 30)
 
 
 @row

@@ -101,10 +101,10 @@ def peak() -> Iterator[Race]:
 @row
 def threads() -> Iterator[Race]:
     """Two threads against one."""
-    one = _gak("one thread", an4_mfccs()[::2])
+    one = _gak("one thread", an4_mfccs())
     two = mock.patch.dict(os.environ, OMP_NUM_THREADS="2")(one.call)
     assert_array_equal(two(), one.call())
-    yield Race("log_gak on 614 series of AN4", Entry("two threads", two, one.work), [one], 1.8)
+    yield Race("log_gak on AN4", Entry("two threads", two, one.work), [one], 1.8)
 
 
 @row

@@ -240,7 +240,8 @@ def global_alignment(*, wide: bool, plain: bool, banded: bool) -> Recurrence:
             e = e - below
         return p, q, e
 
-    rule = Recurrence(f"gak_{wide:d}{plain:d}{banded:d}", _plain_product, kernel, halved=True, widens_band=False)
+    halved = not (wide and banded)  # that cell is so long that it is quicker staged
+    rule = Recurrence(f"gak_{wide:d}{plain:d}{banded:d}", _plain_product, kernel, halved=halved, widens_band=False)
     if not wide:
         return replace(rule, empty=(FLOOR, 0.0), origin=_plain_origin, value=_plain_log)
     rule = replace(rule, step=_wide_product, tidy=_normalised, staged=3, paired=True)
