@@ -18,6 +18,7 @@ from typing import Any
 from seqkern.atomic import remove_partial
 from seqkern.errors import InputError
 from seqkern.progress import Progress
+from seqkern.provenance import check_code
 
 # Scripts import this module first. The collector would spend a fifth of a short job on the libraries' objects.
 gc.set_threshold(200_000)
@@ -53,6 +54,8 @@ def job(snakemake: Any) -> Iterator[None]:
         for path in snakemake.output:
             remove_partial(path)
         yield
+        if code := snakemake.params.get("code"):
+            check_code(code)
     except Exception as error:
         full = names_full_disk(str(error))
         if full or isinstance(error, InputError):

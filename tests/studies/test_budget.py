@@ -13,7 +13,7 @@ def plan_for(items):
 
 
 def test_requests_grow_with_the_input_and_on_a_retry():
-    small, large = (budget.learner_need(plan_for(items), 100) for items in (1000, 30_000))
+    small, large = (budget.learner_need(plan_for(items), 20) for items in (1000, 30_000))
     assert large.mem_mb() > 30 * small.mem_mb()
     assert large.runtime() > 30 * small.runtime()
     assert large.mem_mb(2) >= 2 * large.mem_mb() - 1

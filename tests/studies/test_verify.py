@@ -4,16 +4,23 @@ from pathlib import Path
 import pytest
 
 from seqkern.data.results import read_table, write_table
-from seqkern.studies.verify import TOLERANCES, differences
+from seqkern.studies.verify import differences, verify
 
 REFERENCE = Path(__file__).parents[2] / "results/reference"
 ERRORS = REFERENCE / "an4-eset/errors.tsv"
 
 
-def test_every_tolerance_applies_to_a_committed_table(tmp_path):
-    for name in TOLERANCES:
-        (path, *_) = REFERENCE.glob(f"*/{name}")
-        assert differences(Path(shutil.copy(path, tmp_path)), path) == []
+def test_every_file_counts_in_both_directions(tmp_path):
+    results = shutil.copytree(REFERENCE, tmp_path / "results")
+    names = [path.relative_to(results) for path in results.rglob("*.*")]
+    assert verify(results, names, REFERENCE) == []
+    assert "was not made" in verify(results, names[1:], REFERENCE)[0]
+    assert "is missing" in verify(results, [*names, Path("new.tsv")], REFERENCE)[0]
+    assert "holds no results" in verify(results, [], tmp_path / "nowhere")[0]
+    tables = [name for name in names if name.suffix == ".tsv"]
+    for name in tables:
+        (results / name).write_text("garbage\n")
+    assert len(verify(results, names, REFERENCE)) == len(tables)
 
 
 @pytest.mark.parametrize(

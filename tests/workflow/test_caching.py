@@ -22,7 +22,7 @@ def write_data(folder):
     for index, (series, label) in enumerate(zip(*warped_waves(90, noise=1), strict=True)):
         path = folder / ("train" if index < 60 else "test") / str(label) / f"{index}.npy"
         path.parent.mkdir(parents=True, exist_ok=True)
-        np.save(path, series)
+        np.save(path, series.repeat(3, axis=0))  # long enough that a tile is spread over threads
 
 
 class Checkout:
@@ -108,6 +108,10 @@ def test_editing_a_kernel_recomputes_its_shards_but_no_features(checkout, folder
 def test_editing_an_early_stage_reruns_it(checkout, folder, edit, name, rule):
     edit(name)
     assert rule in pending(checkout.run(folder, "results/waves/features/raw.items", "--dry-run"))
+
+
+def test_a_new_seed_starts_from_the_data(checkout, folder):
+    assert "read_data" in pending(checkout.run(folder, FIGURE, "--dry-run", study=STUDY | {"seed": 1}))
 
 
 def test_data_count_by_their_contents_not_their_times(checkout, folder):

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from seqkern.config import READING, load_config
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.plots.catalogue import PLOTS
-from seqkern.provenance import data_digest, source_digest
+from seqkern.provenance import code_stamp, data_state, short_digest
 from seqkern.records import read_json
 from seqkern.studies.plan import Plan
 
@@ -25,9 +25,24 @@ os.environ["SEQKERN_CHECKOUT"] = HOME.absolute().as_uri()  # what that environme
 GRAM = "results/{study}/gram/{features}/{kernel}/{split}"
 RUN = "results/{study}/selection/{features}/{method}"
 
-# Snakemake doesn't see edits to the library, so each stage takes a digest of its code as a parameter.
-GRAM_CODE = source_digest("data", "features", "compute", "kernels", "gram")
-STUDY_CODE = GRAM_CODE + source_digest("config.py", "methods", "studies")
+
+def as_submitted(key, digest):
+    """A job on a cluster reads this file again. It must keep the digest under which the run will store its results."""
+    name = f"SEQKERN_DIGEST_{short_digest(key)}"
+    if not (workflow.remote_exec and name in os.environ):
+        os.environ[name] = digest
+    return os.environ[name]
+
+
+@functools.cache
+def code_of(*parts, libraries=()):
+    """Snakemake doesn't see edits to the library, so each stage takes a digest of its code as a parameter."""
+    return as_submitted(parts, code_stamp(*parts, libraries=libraries))
+
+
+GRAM_PARTS = ("data", "features", "compute", "kernels", "gram")
+GRAM_CODE = code_of(*GRAM_PARTS)
+STUDY_CODE = code_of(*GRAM_PARTS, "config.py", "methods", "studies")
 
 
 wildcard_constraints:
@@ -57,15 +72,22 @@ def setting(name):
     return lambda wildcards: getattr(study_of(wildcards), name)
 
 
-@stop_on_input_error()
-def data_of(study):
-    """The digest and size of each of a study's sources."""
+def data_source(name):
+    study = CONFIG.studies[name]
     listing = study.corpus is None and study.task != "parallel-text"
-    return [data_digest(path, study.columns, listing) for path in (study.data, study.test) if path]
+    return {"paths": [path for path in (study.data, study.test) if path], "columns": study.columns, "listing": listing}
 
 
-def data_state(wildcards):
-    return [digest for digest, _ in data_of(study_of(wildcards))]
+@functools.cache
+@stop_on_input_error()
+def state_of(study):
+    source = data_source(study)
+    return data_state(**source) if source["paths"] else None
+
+
+def data_digest(wildcards):
+    state = state_of(wildcards.study)
+    return state and as_submitted(data_source(wildcards.study), state.digest)
 
 
 def reading_options(wildcards):

@@ -10,7 +10,7 @@ rule download:
     conda:
         ENVIRONMENT
     params:
-        code=source_digest("data/corpora", "data/download.py"),
+        code=code_of("data/corpora", "data/download.py"),
     script:
         "../scripts/download.py"
 
@@ -33,8 +33,9 @@ rule read_data:
         corpus=setting("corpus"),
         data=setting("data"),
         options=reading_options,
-        state=data_state,
-        code=source_digest("data"),
+        source=lambda wildcards: data_source(wildcards.study),
+        digest=data_digest,
+        code=code_of("data"),
     script:
         "../scripts/read_data.py"
 
@@ -53,7 +54,7 @@ rule split:
         task=setting("task"),
         folds=setting("folds"),
         seed=setting("seed"),
-        code=source_digest("data", "studies/splits.py"),
+        code=code_of("data", "studies/splits.py"),
     script:
         "../scripts/split.py"
 
@@ -96,7 +97,7 @@ rule extract_features:
         **FOR_FILES,
     params:
         features="{features}",
-        code=source_digest("data", "features"),
+        code=code_of("data", "features"),
     script:
         "../scripts/extract_features.py"
 

@@ -21,6 +21,6 @@ rule plot:
     params:
         title=lambda wildcards: plan_of(wildcards.study).title,
         caption=lambda wildcards: PLOTS[wildcards.figure].caption,
-        code=source_digest("data", "studies/pictures.py", "plots"),
+        code=code_of("data", "studies/pictures.py", "plots", libraries=("matplotlib",)),
     script:
         "../scripts/plot.py"

@@ -24,6 +24,6 @@ rule summarise:
     params:
         # Snakemake copies parameters into a script in its report, where a tag in the user's text would end it.
         study=lambda wildcards: json.dumps(asdict(study_of(wildcards))).replace("<", r"\u003c"),
-        code=source_digest("report/page.py", "report/page.html", "report/record.py", "plots/catalogue.py"),
+        code=code_of("report/page.py", "report/page.html", "report/record.py", "plots/catalogue.py"),
     script:
         "../scripts/summarise.py"

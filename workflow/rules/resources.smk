@@ -22,18 +22,17 @@ def for_matrix(need):
 def for_learner(sweeping):
     def need(wildcards, input):
         plan = plan_of(wildcards.study)
-        fits = max(len(method.kernel_settings) * (len(method.settings) if sweeping else 1) for method in plan.methods)
-        return budget.learner_need(plan, fits * (study_of(wildcards).inner_folds if sweeping else 1))
+        return budget.learner_need(plan, study_of(wildcards).inner_folds if sweeping else 0)
 
     return asking(need)
 
 
-def data_bytes(wildcards):
-    study = study_of(wildcards)
-    return sum(size for _, size in data_of(study)) if study.data else 100e6
+def data_need(wildcards, input):
+    state = state_of(wildcards.study)
+    return budget.Need(state.memory + 2e8, state.size / 2e6) if state else budget.Need.for_files(1e8)
 
 
-FOR_DATA = asking(lambda wildcards, input: budget.Need.for_files(data_bytes(wildcards)))
+FOR_DATA = asking(data_need)
 FOR_FILES = asking(lambda wildcards, input: budget.Need.for_files(input.size))
 FOR_ANALYSIS = asking(lambda wildcards, input: budget.analysis_need(plan_of(wildcards.study)))
 
@@ -45,7 +44,7 @@ def threads_for_analysis(wildcards):
 
 def threads_for_learner(wildcards):
     """On one machine, a job takes the share of the cores that it needs of the memory, so that few run at once."""
-    share = budget.learner_need(plan_of(wildcards.study), 1).mem_mb() / (1000 * node_gb(wildcards))
+    share = budget.learner_need(plan_of(wildcards.study)).mem_mb() / (1000 * node_gb(wildcards))
     return max(1, math.ceil(share * (workflow.cores or 1))) if workflow.local_exec and not workflow.remote_exec else 1
 
 

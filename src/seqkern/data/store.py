@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -9,16 +10,17 @@ import numpy as np
 
 from seqkern.atomic import PathLike, atomic
 from seqkern.data.dataset import Item
+from seqkern.errors import InputError
 
 LETTER = np.dtype("<U1")
 
 
 def write_items(path: PathLike, items: Iterable[Item]) -> list[bytes]:
-    """Write the items' values back to back as they come, then their index and digest, then where the index starts.
+    """Write the items' values back to back as they come, then their sizes, checksums and digest, and where those start.
 
     Return a digest of each item.
     """
-    sizes, digests, values = [], [], np.empty(0)
+    sizes, checksums, digests, values = [], [], [], np.empty(0)
     with atomic(path) as scratch, scratch.open("wb") as file:
         for item in items:
             values = np.frombuffer(item.encode("utf-32-le"), LETTER) if isinstance(item, str) else item
@@ -26,9 +28,10 @@ def write_items(path: PathLike, items: Iterable[Item]) -> list[bytes]:
             file.write(data)
             digests.append(hashlib.sha256(repr(values.shape).encode() + data).digest())
             sizes.append(len(values))
+            checksums.append(zlib.crc32(data))
         start = file.tell()
         np.save(file, values[:0])  # an empty item records the type and the frame's shape
-        np.save(file, np.array(sizes, dtype=np.int64))
+        np.save(file, np.array([sizes, checksums], dtype=np.int64))
         file.write(hashlib.sha256(b"".join(digests)).digest())
         file.write(start.to_bytes(8, "little"))
     return digests
@@ -43,7 +46,7 @@ class ItemStore:
             file.seek(-8, 2)
             file.seek(int.from_bytes(file.read(8), "little"))
             self._empty: np.ndarray = np.load(file)
-            self.sizes: np.ndarray = np.load(file)
+            self.sizes, self._checksums = np.load(file)
             self.digest = file.read(32).hex()
         self.dims = int(np.prod(self._empty.shape[1:]))
         self._offsets = [0, *itertools.accumulate(self.sizes.tolist())]
@@ -64,6 +67,8 @@ class ItemStore:
             for index in indices:
                 file.seek(self._offsets[index] * frame)
                 data = bytearray(file.read(int(self.sizes[index]) * frame))
+                if zlib.crc32(data) != self._checksums[index]:
+                    raise InputError(f"{self.path} is damaged. Delete it and run again.")
                 if empty.dtype == LETTER:
                     yield data.decode("utf-32-le")
                 else:

@@ -13,7 +13,7 @@ from seqkern.studies.plan import Matrix, Plan
 BASE_BYTES = 400e6  # Python, the libraries, and numba's compiler
 TILE_SIDE = 512
 BYTES_A_SECOND = 50e6  # a busy shared disk
-SLACK = 4  # estimates come from one core of 2021, and a job that overruns is killed
+SLACK = 4  # estimates come from one fast core, and a job that overruns is killed
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Need:
 
     @classmethod
     def for_files(cls, size: float) -> Self:
-        """A step that reads its input once, and may hold it as a table."""
+        """A step that streams its input, and may hold a table of it."""
         return cls(min(4 * size, 2e9 + size / 10), size / 2e6)
 
 
@@ -53,9 +53,22 @@ def merge_need(plan: Plan, matrix: Matrix) -> Need:
     )
 
 
-def learner_need(plan: Plan, fits: int) -> Need:
-    """A raw matrix's pages, its training part and that part conditioned, or the features themselves."""
-    return Need(24 * plan.items**2 + 3 * plan.feature_bytes, fits * (3e-8 * plan.items**2 + plan.feature_bytes / 4e6))
+def learner_need(plan: Plan, inner_folds: int = 0) -> Need:
+    """The dearest method's sweep over `inner_folds`, or without any, its fits at each kernel setting.
+
+    An SVM holds a raw matrix's pages, its training part and that part conditioned. The Fisher discriminant may
+    need an eigendecomposition too, and the HMM holds the features.
+    """
+    n, needs = plan.items, []
+    for method in plan.methods:
+        fits = len(method.kernel_settings) * max(1, inner_folds * len(method.settings))
+        if method.kernel is None:
+            needs.append(Need(5 * plan.feature_bytes, fits * plan.feature_bytes / 4e6))
+        elif method.learner == "svm":
+            needs.append(Need(24 * n**2 + plan.feature_bytes, fits * 3e-8 * n**2))
+        else:
+            needs.append(Need(64 * n**2 + plan.feature_bytes, fits * (3e-8 * n**2 + 2e-10 * n**3)))
+    return Need(max(need.bytes for need in needs), max(need.seconds for need in needs))
 
 
 def analysis_need(plan: Plan) -> Need:
@@ -82,7 +95,7 @@ class Budget:
             return sum(measure(m) * (max(1, len(plan.splits)) if m.per_split else 1) for m in plan.matrices)
 
         needs = [need(plan, matrix) for matrix in plan.matrices for need in (fit_need, shard_need, merge_need)]
-        needs.append(learner_need(plan, 1) if plan.methods else analysis_need(plan))
+        needs.append(learner_need(plan) if plan.methods else analysis_need(plan))
         # Under cross-validation the saved model needs one more matrix. Shards add half of each.
         final = max((matrix_bytes(plan, m) for m in plan.matrices if m.per_split), default=0) * (len(plan.splits) > 1)
         disk = 1.5 * (total(lambda m: matrix_bytes(plan, m)) + final) + len(plan.features) * plan.feature_bytes

@@ -1,5 +1,6 @@
 """Holding fresh results against the committed ones."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -7,35 +8,59 @@ import numpy as np
 from seqkern.data.results import read_table
 
 # Another CPU or BLAS changes last digits. That can flip a near tie in selection, and with it a few predictions.
-ERRORS = {"error_pct": 0.7, "ci_low": 1.0, "ci_high": 1.0, "n_test": 0}
+ERRORS = {"error_pct": 0.7, "ci_low": 1.0, "ci_high": 1.0, "standard_error": 0.05}
 TOLERANCES: dict[str, dict[str, float]] = {
     "errors.tsv": ERRORS,
-    "label_errors.tsv": ERRORS | {"error_pct": 1.1, "ci_low": 1.5, "ci_high": 1.5},
-    "widths.tsv": {"width": 0, "inner_error_pct": 0.7, "error_pct": 1.0},
-    "label_noise.tsv": {"noise_pct": 0, "error_pct": 0.5},
+    "beside_published.tsv": ERRORS,
+    "label_errors.tsv": {"error_pct": 1.1, "ci_low": 1.5, "ci_high": 1.5},
+    "label_noise.tsv": {"error_pct": 0.5, "standard_error": 0.1},
+    "widths.tsv": {"inner_error_pct": 0.7, "error_pct": 1.0},
+    "significance.tsv": {"difference_pct": 1.0, "p_items": 0.3, "p_value": 0.3, "p_holm": 0.5},
+    "settings.tsv": {"inner_error_pct": 0.5},
+    "model.tsv": {"inner_error_pct": 0.5},
     "clusters.tsv": {"adjusted_rand_index": 0.03},
-    "cca_regularisation.tsv": {"reg": 0, "paired": 0.002, "re_paired": 0.002},
-    "cca_correlations.tsv": {"component": 0, "training": 0.02, "held_out": 0.02},
-    "translations.tsv": {"n_test": 0, "first_pct": 2.6},
+    "unusual.tsv": {"distance": 0.002, "pull": 0.02},
+    "cca_regularisation.tsv": {"paired": 0.002, "re_paired": 0.002, "difference": 0.002},
+    "cca_correlations.tsv": {"training": 0.02, "held_out": 0.02},
+    "cca_words.tsv": {"weight": 0.01},
+    "translations.tsv": {"first_pct": 2.6},
 }
-KEYS = ["method", "features", "languages", "language", "target", "fold"]
+TIED = {
+    "settings.tsv": ("width", "C", "conditioning"),
+    "model.tsv": ("method", "features", "width", "C", "conditioning"),
+    "unusual.tsv": ("id", "label"),
+    "cca_words.tsv": ("word",),
+}
+"""Columns that name the winner of what may be a tie. The score beside them is compared instead."""
+
+
+def verify(results: Path, names: Sequence[Path], reference: Path) -> list[str]:
+    """Return a sentence for each way in which the files `names` under `results` depart from `reference`."""
+    stored = {path.relative_to(reference) for path in reference.rglob("[!.]*") if path.is_file()}
+    if not stored:
+        return [f"{reference} holds no results."]
+    found = [f"{reference / name} is missing." for name in sorted(set(names) - stored)]
+    found += [f"{reference / name} was not made by this run." for name in sorted(stored - set(names))]
+    tables = sorted(name for name in stored.intersection(names) if name.suffix == ".tsv")
+    return found + [line for name in tables for line in differences(results / name, reference / name)]
 
 
 def differences(fresh: Path, reference: Path) -> list[str]:
-    """Return a sentence for each way in which a fresh result departs from the reference's file."""
-    if not reference.exists():
-        return [f"{reference} is missing."]
-    tolerances = TOLERANCES.get(fresh.name)
-    if tolerances is None:
-        return []
-    new, old = read_table(fresh), read_table(reference)
-    if list(new) != list(old) or not new.filter(KEYS).equals(old.filter(KEYS)):
+    """Compare two tables. A column without a tolerance must be equal."""
+    new, old = (
+        read_table(path).drop(columns=list(TIED.get(fresh.name, ())), errors="ignore") for path in (fresh, reference)
+    )
+    if list(new) != list(old) or len(new) != len(old):
         return [f"{fresh} has other rows or columns than {reference}."]
     found = []
-    for column, tolerance in tolerances.items():
-        for row in np.flatnonzero(~np.isclose(new[column], old[column], rtol=0, atol=tolerance, equal_nan=True)):
-            found.append(
-                f"{fresh}, line {row + 2}: {column} is {new[column][row]:g}, and the reference has "
-                f"{old[column][row]:g}. They may differ by {tolerance:g}."
-            )
+    for column in new:
+        if tolerance := TOLERANCES.get(fresh.name, {}).get(column, 0):
+            same = np.isclose(new[column], old[column], rtol=0, atol=tolerance, equal_nan=True)
+        else:
+            same = (new[column] == old[column]) | (new[column].isna() & old[column].isna())
+        found += [
+            f"{fresh}, line {row + 2}: {column} is {new[column][row]}, and the reference has {old[column][row]}."
+            + (f" They may differ by {tolerance:g}." if tolerance else "")
+            for row in np.flatnonzero(~same)
+        ]
     return found

@@ -1,0 +1,33 @@
+import shutil
+
+import pytest
+
+from seqkern import provenance
+from seqkern.errors import InputError
+
+
+def test_a_stamp_follows_its_own_folders_and_the_libraries(tmp_path, monkeypatch):
+    package = shutil.copytree(provenance.PACKAGE, tmp_path / "seqkern", ignore=shutil.ignore_patterns("__pycache__"))
+    before = provenance.code_stamp("compute", "gram")
+    monkeypatch.setattr(provenance, "PACKAGE", package)
+    (package / "plots/style.py").write_text("")
+    assert provenance.code_stamp("compute", "gram") == before
+    provenance.check_code(before)
+    with monkeypatch.context() as patch:
+        patch.setattr(provenance, "_version", lambda name: "0")
+        assert provenance.code_stamp("compute", "gram") != before
+    (package / "compute/strips.py").write_text("")
+    with pytest.raises(InputError, match="edited during the run"):
+        provenance.check_code(before)
+
+
+def test_files_behind_a_linked_folder_count(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("real", "corpus"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "corpus/train").symlink_to(tmp_path / "real")
+    digests = set()
+    for content in (b"one", b"three"):
+        (tmp_path / "real/a.wav").write_bytes(content)
+        digests.add(provenance.data_state(["corpus"], None, listing=False).digest)
+    assert len(digests) == 2
