@@ -31,8 +31,6 @@ def test_python_examples_run(page, tmp_path, monkeypatch, request):
     code = "\n".join(code for _, code in blocks(page, "python"))
     if "corpora" in code:
         monkeypatch.setenv("SEQKERN_DATA", str(request.getfixturevalue("shared_data")))
-    if '"cuda"' in code:
-        pytest.importorskip("numba_cuda")
     monkeypatch.chdir(tmp_path)
     exec(compile(code, page.name, "exec"), {})
 

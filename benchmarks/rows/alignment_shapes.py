@@ -8,7 +8,7 @@ from unittest import mock
 
 import numba
 import numpy as np
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import seqkern as sk
 from benchmarks.harness import Entry, Race, row
@@ -105,24 +105,3 @@ def threads() -> Iterator[Race]:
     two = mock.patch.dict(os.environ, OMP_NUM_THREADS="2")(one.call)
     assert_array_equal(two(), one.call())
     yield Race("log_gak on AN4", Entry("two threads", two, one.work), [one], 1.8)
-
-
-@row
-def gpu() -> Iterator[Race]:
-    """The GPU against one CPU core, transfers included. The CPU gets a part of the series."""
-    alignment.dtw(noise([1]), None, device="cuda")
-    for count, length, dims in [(1500, 300, 13), (3000, 150, 1), (1000, 1000, 1), (4000, 31, 39)]:
-        X = walks([length] * count, dims)
-        sigma, part = median_distance(X) / 2, X[: 8000 // length + 16]
-        routines: dict[str, Callable[..., np.ndarray]] = {
-            "log_gak": partial(alignment.log_gak, sigmas=[sigma]),
-            "dtw": alignment.dtw,
-        }
-        if dims == 13:
-            routines["least_mean_cost"] = alignment.least_mean_cost
-            routines["log_best_mean_similarity"] = partial(alignment.log_best_mean_similarity, sigmas=[sigma])
-        for name, routine in routines.items():
-            on_cpu, on_gpu = partial(routine, part, None), partial(routine, X, None, device="cuda")
-            assert_allclose(on_gpu()[..., : len(part), : len(part)], on_cpu(), rtol=1e-11, atol=1e-13)
-            title = f"{name}, {count} walks of {length} x {dims}"
-            yield Race(title, Entry("GPU", on_gpu, cells(X)), [Entry("one core", on_cpu, cells(part))], 100)

@@ -1,18 +1,6 @@
 import numpy as np
 import pytest
 
-from seqkern.compute import alignment
-from seqkern.errors import InputError
-
-
-@pytest.fixture(scope="session", params=["cpu", "cuda"])
-def device(request):
-    try:
-        alignment.dtw([np.zeros((1, 1))], None, device=request.param)
-    except InputError as error:
-        pytest.skip(str(error))
-    return request.param
-
 
 @pytest.fixture
 def walks():

@@ -40,52 +40,52 @@ def assert_exact(actual, desired):
 
 @pytest.mark.parametrize("band", [None, 1, 2, 3])
 @pytest.mark.parametrize("name", ROUTINES)
-def test_agrees_with_a_list_of_every_path(name, band, device, walks):
+def test_agrees_with_a_list_of_every_path(name, band, walks):
     X, Y = walks([4, 1, 3, 5], 2), walks([2, 5, 1, 4, 3], 2)
-    assert_exact(ROUTINES[name](X, Y, band=band, device=device), expected(LISTED, name, X, Y, band))
+    assert_exact(ROUTINES[name](X, Y, band=band), expected(LISTED, name, X, Y, band))
 
 
 @pytest.mark.parametrize("band", [None, 3])
-def test_plain_local_kernel_agrees_with_a_list_of_every_path(band, device, walks):
+def test_plain_local_kernel_agrees_with_a_list_of_every_path(band, walks):
     X, Y = walks([4, 1, 3], 2), walks([2, 5, 4], 2)
-    actual = alignment.log_gak(X, Y, SIGMAS, band=band, plain=True, device=device)
+    actual = alignment.log_gak(X, Y, SIGMAS, band=band, plain=True)
     assert_exact(actual, expected(LISTED, "gak", X, Y, band, True))
 
 
 @pytest.mark.parametrize("band", [None, 9])
 @pytest.mark.parametrize("name", ROUTINES)
-def test_agrees_with_a_whole_table(name, band, device, walks):
+def test_agrees_with_a_whole_table(name, band, walks):
     X, Y = walks([70, 17, 33], 3), walks([64, 1, 75, 29, 18], 3)
-    assert_exact(ROUTINES[name](X, Y, band=band, device=device), expected(TABULATED, name, X, Y, band))
+    assert_exact(ROUTINES[name](X, Y, band=band), expected(TABULATED, name, X, Y, band))
 
 
 @pytest.mark.parametrize("name", ROUTINES)
-def test_ties_and_repeated_frames(name, device):
+def test_ties_and_repeated_frames(name):
     rng = np.random.default_rng(1)
     X = [rng.integers(2, size=(n, 1)).astype(float) for n in (9, 9, 12, 20)] + [np.zeros((7, 1))]
-    actual = ROUTINES[name](X, X, device=device)
+    actual = ROUTINES[name](X, X)
     assert_exact(actual, expected(TABULATED, name, X, X))
     assert_array_equal(actual, actual.transpose(0, 2, 1))
 
 
 @pytest.mark.parametrize("lengths", [(1, 5000), (5000, 2), (150, 164), (150, 165), (1200, 900)])
 @pytest.mark.parametrize("offset", [0, 1e6])
-def test_log_gak_is_exact_at_any_length_width_and_offset(lengths, offset, device, walks):
+def test_log_gak_is_exact_at_any_length_width_and_offset(lengths, offset, walks):
     x, y = (series + offset for series in walks(lengths))
-    assert_exact(alignment.log_gak([x], [y], SIGMAS, device=device), expected(TABULATED, "gak", [x], [y]))
+    assert_exact(alignment.log_gak([x], [y], SIGMAS), expected(TABULATED, "gak", [x], [y]))
 
 
-def test_log_gak_of_5000_frames(device, walks):
+def test_log_gak_of_5000_frames(walks):
     x, y = walks([5000, 5000])
-    assert_exact(alignment.log_gak([x], [y], [0.01], device=device).item(), slow.log_gak(x, y, 0.01))
+    assert_exact(alignment.log_gak([x], [y], [0.01]).item(), slow.log_gak(x, y, 0.01))
 
 
-def test_log_gak_is_exact_where_plain_products_run_out(device, walks):
+def test_log_gak_is_exact_where_plain_products_run_out(walks):
     x, y = walks([60, 50])
     sigmas = np.geomspace(0.2, 0.8, 120)
     desired = np.array([slow.log_gak(x, y + 2, sigma) for sigma in sigmas])
     assert desired.min() < -3000 and desired.max() > -700
-    assert_exact(alignment.log_gak([x], [y + 2], sigmas, device=device).ravel(), desired)
+    assert_exact(alignment.log_gak([x], [y + 2], sigmas).ravel(), desired)
 
 
 def test_smooth_series_of_20000_frames():
@@ -104,9 +104,9 @@ def test_smooth_series_of_20000_frames():
 
 @pytest.mark.parametrize("name", ["gak", "similarity"])
 @pytest.mark.parametrize("size", [1e-50, 1e12, 1e58])
-def test_extreme_ratios_of_distance_to_width(name, size, device, walks):
+def test_extreme_ratios_of_distance_to_width(name, size, walks):
     X = [size * x for x in walks([3, 4, 5])]
-    assert_exact(ROUTINES[name](X, None, device=device), expected(LISTED, name, X, X))
+    assert_exact(ROUTINES[name](X, None), expected(LISTED, name, X, X))
 
 
 def test_log_gak_agrees_with_tslearn(walks):
@@ -153,10 +153,10 @@ def test_threads_change_no_bit(name, walks, monkeypatch):
     assert_array_equal(ROUTINES[name](X, None), one)
 
 
-def test_a_series_is_nearest_to_itself(device, walks):
+def test_a_series_is_nearest_to_itself(walks):
     X = walks([1, 8, 40], 2)
     for name in ("dtw", "mean", "similarity"):
-        assert_allclose(ROUTINES[name](X, None, device=device).diagonal(axis1=1, axis2=2), 0, atol=1e-15)
+        assert_allclose(ROUTINES[name](X, None).diagonal(axis1=1, axis2=2), 0, atol=1e-15)
 
 
 @pytest.mark.parametrize("sigmas", [[0.0], [-1.0], [np.nan], [np.inf], [1e-200], []])
@@ -168,18 +168,3 @@ def test_refuses_unusable_widths(sigmas, walks):
 def test_refuses_values_whose_squares_overflow():
     with pytest.raises(InputError, match="Rescale"):
         alignment.dtw([np.full((2, 1), -1e200)], None)
-
-
-def test_refuses_an_unknown_device(walks):
-    with pytest.raises(InputError, match="'cpu' or 'cuda'"):
-        alignment.dtw(walks([3]), None, device="tpu")
-
-
-@pytest.mark.parametrize("name", ROUTINES)
-@pytest.mark.parametrize("device", ["cuda"], indirect=True)
-def test_the_gpu_agrees_with_the_cpu_across_batches_and_launches(name, device, walks, monkeypatch):
-    for setting, value in [("Gpu.batch", 1000), ("EDGE_BYTES", 1), ("WORK_A_LAUNCH", 1)]:
-        monkeypatch.setattr(f"seqkern.compute.gpu.{setting}", value)
-    X = walks(range(1, 200, 3), 3)
-    for Y, band in [(None, None), (X[::2], 20)]:
-        assert_exact(ROUTINES[name](X, Y, band=band, device=device), ROUTINES[name](X, Y, band=band))

@@ -1,13 +1,12 @@
 """Matrices of alignment scores between series.
 
 X and Y are lists of finite, C-ordered float64 arrays of shape (frames, dims). Without Y, one triangle of X
-against itself is computed and mirrored. On the CPU a value depends on its pair and width alone, bit for bit.
+against itself is computed and mirrored. A value depends on its pair and width alone, bit for bit.
 docs/numerics.md explains the routes.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from seqkern.compute.cpu import Cpu
 from seqkern.compute.limits import check_magnitude, check_sigmas
 from seqkern.compute.recurrences import LN2, RANGE, Job, Recurrence
 from seqkern.data.series import Series
-from seqkern.errors import InputError
 from seqkern.progress import Progress
 
 Sigmas = Sequence[float] | np.ndarray
@@ -34,46 +32,43 @@ def log_gak(
     *,
     band: int | None = None,
     plain: bool = False,
-    device: str = "cpu",
 ) -> np.ndarray:
     """Return log K of the global alignment kernel, with shape (sigmas, X, Y).
 
     With g = exp(-d**2 / (2 sigma**2)), the local kernel is g / (2 - g), or g if `plain`. A band multiplies g
     by 1 - |i - j| / band, and log K is -inf where two lengths differ by `band` or more.
     """
-    tables, scales = _Tables(X, Y, band, device), _scales(sigmas) / 2
+    tables, scales = _Tables(X, Y, band), _scales(sigmas) / 2
     return tables.matrix(len(scales), lambda first, second: _log_gak(tables, first, second, scales, plain))
 
 
 def log_gak_diag(X: Series, sigmas: Sigmas, *, band: int | None = None, plain: bool = False) -> np.ndarray:
     """Return log K(x, x) for each series, with shape (sigmas, X)."""
-    tables, ranks = _Tables(X, None, band, "cpu"), np.arange(len(X))
+    tables, ranks = _Tables(X, None, band), np.arange(len(X))
     return _log_gak(tables, ranks, ranks, _scales(sigmas) / 2, plain)[:, np.argsort(tables.x_order)]
 
 
-def dtw(X: Series, Y: Series | None, *, band: int | None = None, device: str = "cpu") -> np.ndarray:
+def dtw(X: Series, Y: Series | None, *, band: int | None = None) -> np.ndarray:
     """Return the root of the least sum of d**2 along a path, with shape (X, Y).
 
     A band keeps |i - j| below `band`, and widens on one side by the difference of the two lengths.
     """
-    tables = _Tables(X, Y, band, device)
+    tables = _Tables(X, Y, band)
     return tables.matrix(1, lambda first, second: np.sqrt(tables.run(recurrences.LEAST_SUM, first, second)))[0]
 
 
-def least_mean_cost(X: Series, Y: Series | None, *, band: int | None = None, device: str = "cpu") -> np.ndarray:
+def least_mean_cost(X: Series, Y: Series | None, *, band: int | None = None) -> np.ndarray:
     """Return the least mean of d**2 along a path, with shape (X, Y). The band is that of `dtw`."""
-    tables = _Tables(X, Y, band, device)
+    tables = _Tables(X, Y, band)
     return tables.matrix(1, lambda first, second: tables.run(recurrences.LEAST_MEAN, first, second))[0]
 
 
-def log_best_mean_similarity(
-    X: Series, Y: Series | None, sigmas: Sigmas, *, band: int | None = None, device: str = "cpu"
-) -> np.ndarray:
+def log_best_mean_similarity(X: Series, Y: Series | None, sigmas: Sigmas, *, band: int | None = None) -> np.ndarray:
     """Return the log of the greatest mean of exp(-d**2 / sigma**2) along a path, with shape (sigmas, X, Y).
 
     The band is that of `dtw`.
     """
-    tables, scales = _Tables(X, Y, band, device), _scales(sigmas)
+    tables, scales = _Tables(X, Y, band), _scales(sigmas)
 
     def score(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         values = np.log(-tables.run(recurrences.BEST_MEAN, first, second, scales))
@@ -122,9 +117,9 @@ def _patterns(marked: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 class _Tables:
-    """The series of one call on their device, each set ranked by length, with those of X first."""
+    """The series of one call, each set ranked by length, with those of X first."""
 
-    def __init__(self, X: Series, Y: Series | None, band: int | None, device: str) -> None:
+    def __init__(self, X: Series, Y: Series | None, band: int | None) -> None:
         self.symmetric = Y is None
         self.x_order = self.y_order = np.argsort([len(x) for x in X], kind="stable")
         series = [X[index] for index in self.x_order]
@@ -134,7 +129,7 @@ class _Tables:
         self.lengths = np.array([len(x) for x in series])
         self.banded, self.band = band is not None, min(int(band or 2**60), 2**60)
         frames, starts = check_magnitude(np.concatenate(series)), np.append(0, np.cumsum(self.lengths))
-        self.device = _device(device)(frames, starts)
+        self.cpu = Cpu(frames, starts)
 
     def run(
         self,
@@ -145,7 +140,7 @@ class _Tables:
         given: np.ndarray | None = None,
     ) -> np.ndarray:
         given = np.zeros(len(first)) if given is None else given
-        return self.device.run(Job(rule, first, second, scales, given, self.band))
+        return self.cpu.run(Job(rule, first, second, scales, given, self.band))
 
     def matrix(self, widths: int, score: Score) -> np.ndarray:
         """Return `score` of every pair, in the order in which the series were given."""
@@ -154,7 +149,7 @@ class _Tables:
         tall, wide = self.lengths[:n], self.lengths[-m:]
         cells = (int(tall.sum()) ** 2 + int(tall @ tall)) / 2 if self.symmetric else int(tall.sum()) * int(wide.sum())
         with Progress(cells) as progress:
-            for rows, columns in _batches(n, m, self.symmetric, self.device.abreast, self.device.batch):
+            for rows, columns in _batches(n, m, self.symmetric, self.cpu.abreast, self.cpu.batch):
                 progress.begin(int(tall[rows] @ wide[columns]))
                 values = score(rows, columns if self.symmetric else columns + n)
                 i, j = self.x_order[rows], self.y_order[columns]
@@ -184,19 +179,3 @@ def _batches(n: int, m: int, symmetric: bool, abreast: int, size: int) -> Iterat
             a, b = np.repeat(i[row], abreast), (blocks[block, None] + np.arange(abreast)).ravel()
             real = (b < m) & (a <= b if symmetric else True)
             yield np.append(rows, a[real]), np.append(columns, b[real])
-
-
-def _device(name: str) -> type:
-    if name == "cpu":
-        return Cpu
-    if name != "cuda":
-        raise InputError(f"device is {name!r}. Use 'cpu' or 'cuda'.")
-    if find_spec("numba_cuda") is None:
-        raise InputError("device 'cuda' needs numba-cuda. Install it with: pip install 'seqkern[cuda]'")
-    from numba import cuda
-
-    if not cuda.is_available():
-        raise InputError("device 'cuda' found no NVIDIA GPU. Check the driver with nvidia-smi, or use 'cpu'.")
-    from seqkern.compute.gpu import Gpu
-
-    return Gpu

@@ -1,4 +1,4 @@
-"""What one cell of each alignment table holds. The CPU runs this on vectors, and the GPU on floats.
+"""What one cell of each alignment table holds. The same code runs on vectors and on floats.
 
 docs/numerics.md says why each is exact.
 """
@@ -86,7 +86,7 @@ class Recurrence:
 
 
 class Job(NamedTuple):
-    """A recurrence, and the pairs of series to run it on. A device returns values of shape (scales, pairs)."""
+    """A recurrence, and the pairs of series to run it on. Its values have the shape (scales, pairs)."""
 
     rule: Recurrence
     first: np.ndarray

@@ -20,9 +20,9 @@ SAMPLE_SERIES = 128
 SAMPLE_CELLS = 1e9
 
 
-def check_alignment(X: Any, Y: Any, band: int | None, device: str, widths: int = 1) -> tuple[Series, Series | None]:
+def check_alignment(X: Any, Y: Any, band: int | None, widths: int = 1) -> tuple[Series, Series | None]:
     """Check the arguments that the functions on two sets of series share."""
-    check_band_and_device(band, device)
+    check_band(band)
     X = as_series(X)
     Y = None if Y is None else as_series(Y, "Y", X[0].shape[1])
     check_matrix_fits(len(X), len(Y or X), widths)
@@ -30,14 +30,13 @@ def check_alignment(X: Any, Y: Any, band: int | None, device: str, widths: int =
 
 
 def check_pair(x: Any, y: Any, band: int | None) -> Series:
-    check_band_and_device(band, "cpu")
+    check_band(band)
     return as_series([x, y], "(x, y)")
 
 
-def check_band_and_device(band: int | None, device: str) -> None:
+def check_band(band: int | None) -> None:
     if band is not None:
         check_integer("band", band)
-    check_choice("device", device, ("cpu", "cuda"))
 
 
 def median_distance(frames: np.ndarray, rng: np.random.Generator) -> float:
@@ -77,7 +76,6 @@ class AlignmentKernel(Kernel):
     conditioning: str = "unit"
     standardize: bool = True
     random_state: int = 0
-    device: str = "cpu"
 
     @abstractmethod
     def _raw_widths(self, X: Series, Y: Series | None, sigmas: np.ndarray) -> np.ndarray:
@@ -111,7 +109,7 @@ class AlignmentKernel(Kernel):
         if self.sigma is not None:
             check_number("sigma", self.sigma)
         check_number("width", self.width)
-        check_band_and_device(self.band, self.device)
+        check_band(self.band)
         check_choice("conditioning", self.conditioning, CONDITIONINGS)
         check_choice("standardize", self.standardize, (True, False))
 

@@ -13,10 +13,10 @@ from seqkern.data.series import Series
 from seqkern.kernels.alignment import AlignmentKernel, check_alignment, check_pair
 
 
-def dtw(X: Any, Y: Any = None, *, band: int | None = None, device: str = "cpu") -> np.ndarray:
+def dtw(X: Any, Y: Any = None, *, band: int | None = None) -> np.ndarray:
     """Return the matrix of DTW distances: the root of the least sum of |x_i - y_j|^2 along an alignment."""
-    X, Y = check_alignment(X, Y, band, device)
-    return alignment.dtw(X, Y, band=band, device=device)
+    X, Y = check_alignment(X, Y, band)
+    return alignment.dtw(X, Y, band=band)
 
 
 def dtw_path(x: Any, y: Any, *, band: int | None = None) -> tuple[np.ndarray, float]:
@@ -36,7 +36,7 @@ class BahlmannDTW(AlignmentKernel):
     nanoseconds = (2.0, 0.04)
 
     def _raw_widths(self, X: Series, Y: Series | None, sigmas: np.ndarray) -> np.ndarray:
-        costs = alignment.least_mean_cost(X, Y, band=self.band, device=self.device)
+        costs = alignment.least_mean_cost(X, Y, band=self.band)
         return np.repeat(costs[None], len(sigmas), axis=0)
 
     def _log(self, raw: np.ndarray) -> np.ndarray:
@@ -59,7 +59,7 @@ class ShimodairaDTW(AlignmentKernel):
     nanoseconds = (3.0, 0.02)
 
     def _raw_widths(self, X: Series, Y: Series | None, sigmas: np.ndarray) -> np.ndarray:
-        return alignment.log_best_mean_similarity(X, Y, sigmas, band=self.band, device=self.device)
+        return alignment.log_best_mean_similarity(X, Y, sigmas, band=self.band)
 
     def raw_diag(self, X: Series) -> np.ndarray:
         return np.zeros(len(X))

@@ -15,9 +15,7 @@ from seqkern.parameters import check_choice, check_number
 LOCAL_KERNELS = ("ratio", "gaussian")
 
 
-def log_gak(
-    X: Any, Y: Any = None, *, sigma: Any, band: int | None = None, local: str = "ratio", device: str = "cpu"
-) -> np.ndarray:
+def log_gak(X: Any, Y: Any = None, *, sigma: Any, band: int | None = None, local: str = "ratio") -> np.ndarray:
     """Return the matrix of raw log K between two sets of series. `GlobalAlignment` defines K.
 
     With a list of widths as `sigma`, return a matrix for each, and compute each frame distance once.
@@ -26,7 +24,7 @@ def log_gak(
     for width in np.ravel(sigma).tolist() or [sigma]:
         check_number("sigma", width)
     check_choice("local", local, LOCAL_KERNELS)
-    X, Y = check_alignment(X, Y, band, device, np.size(sigma))
+    X, Y = check_alignment(X, Y, band, np.size(sigma))
     if band is not None:
         rows, columns = [len(x) for x in X], [len(y) for y in Y or X]
         gap = max(max(rows) - min(columns), max(columns) - min(rows))
@@ -37,7 +35,7 @@ def log_gak(
                 stacklevel=2,
             )
     sigmas = np.ravel(sigma).astype(float)
-    logs = alignment.log_gak(X, Y, sigmas, band=band, plain=local == "gaussian", device=device)
+    logs = alignment.log_gak(X, Y, sigmas, band=band, plain=local == "gaussian")
     return logs if np.ndim(sigma) else logs[0]
 
 
@@ -82,7 +80,7 @@ class GlobalAlignment(AlignmentKernel):
         super()._fit(X)
 
     def _raw_widths(self, X: Series, Y: Series | None, sigmas: np.ndarray) -> np.ndarray:
-        return alignment.log_gak(X, Y, sigmas, band=self.band, plain=self.local == "gaussian", device=self.device)
+        return alignment.log_gak(X, Y, sigmas, band=self.band, plain=self.local == "gaussian")
 
     def raw_diag(self, X: Series) -> np.ndarray:
         sigmas = np.array([self._sigma], dtype=float)
