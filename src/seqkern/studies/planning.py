@@ -41,7 +41,8 @@ class Planner:
     @property
     def title(self) -> str:
         name = self.about.name
-        return name + " (synthetic)" * (self.about.synthetic and "synthetic" not in name.lower())
+        marked = "synthetic" in name.lower() or "model-written" in name
+        return name + " (synthetic)" * (self.about.synthetic and not marked)
 
     def features(self) -> list[str]:
         names = self.study.features or [DEFAULT_FEATURES[self.about.kind]]
