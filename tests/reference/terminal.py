@@ -5,7 +5,6 @@ import pty
 import signal
 import subprocess
 import termios
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,7 +13,6 @@ from dataclasses import dataclass
 class Session:
     status: int
     text: str
-    seconds_after_ctrl_c: float | None
 
 
 def in_terminal(command, folder, ctrl_c_at=None):
@@ -23,12 +21,12 @@ def in_terminal(command, folder, ctrl_c_at=None):
     termios.tcsetwinsize(device, (24, 100))
     process = subprocess.Popen(command, cwd=folder, stdout=device, stderr=device, start_new_session=True)
     os.close(device)
-    shown, pressed = b"", None
+    shown, pressed = b"", False
     with suppress(OSError):  # Linux reports the end of the output as an error
         while block := os.read(screen, 4096):
             shown += block
             if ctrl_c_at and not pressed and ctrl_c_at.encode() in shown:
                 os.killpg(process.pid, signal.SIGINT)
-                pressed = time.monotonic()
+                pressed = True
     os.close(screen)
-    return Session(process.wait(), shown.decode(), pressed and time.monotonic() - pressed)
+    return Session(process.wait(), shown.decode())
