@@ -20,7 +20,7 @@ DOWNLOADED = [name for name, corpus in CORPORA.items() if corpus.downloaded]
 REFERENCE = "results/reference" if Path("results/reference").is_dir() else str(HOME / "results/reference")
 CACHING = workflow.workflow_settings.cache is not None  # otherwise Snakemake warns about each rule that could be
 ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
-os.environ["SEQKERN_CHECKOUT"] = HOME.absolute().as_uri()  # what that environment installs
+os.environ.update(SEQKERN_CHECKOUT=HOME.absolute().as_uri())  # what that environment installs
 
 GRAM = "results/{study}/gram/{features}/{kernel}/{split}"
 RUN = "results/{study}/selection/{features}/{method}"
