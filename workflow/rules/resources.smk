@@ -3,15 +3,28 @@
 import math
 
 import psutil
+from snakemake.exceptions import IncompleteCheckpointException
 
 from seqkern.studies import budget
+
+
+def once_planned(request):
+    """A dry run lists jobs whose plan isn't made yet, and Snakemake fails on a request that waits for one."""
+
+    def ask(wildcards, input, attempt):
+        try:
+            return request(wildcards, input, attempt)
+        except IncompleteCheckpointException:
+            return 1
+
+    return ask
 
 
 def asking(need):
     """Resources from a function of a job's wildcards and input."""
     return {
-        "mem_mb": lambda wildcards, input, attempt: need(wildcards, input).mem_mb(attempt),
-        "runtime": lambda wildcards, input, attempt: need(wildcards, input).runtime(attempt),
+        "mem_mb": once_planned(lambda wildcards, input, attempt: need(wildcards, input).mem_mb(attempt)),
+        "runtime": once_planned(lambda wildcards, input, attempt: need(wildcards, input).runtime(attempt)),
     }
 
 
@@ -37,12 +50,14 @@ FOR_FILES = asking(lambda wildcards, input: budget.Need.for_files(input.size))
 FOR_ANALYSIS = asking(lambda wildcards, input: budget.analysis_need(plan_of(wildcards.study)))
 
 
-def threads_for_analysis(wildcards):
+@once_planned
+def threads_for_analysis(wildcards, input, attempt):
     """Eigenproblems on thousands of items repay more threads."""
     return min(8, 1 + plan_of(wildcards.study).items // 2000)
 
 
-def threads_for_learner(wildcards):
+@once_planned
+def threads_for_learner(wildcards, input, attempt):
     """On one machine, a job takes the share of the cores that it needs of the memory, so that few run at once."""
     share = budget.learner_need(plan_of(wildcards.study)).mem_mb() / (1000 * node_gb(wildcards))
     return max(1, math.ceil(share * (workflow.cores or 1))) if workflow.local_exec and not workflow.remote_exec else 1
