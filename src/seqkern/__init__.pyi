@@ -4,6 +4,9 @@ from .gram.geometry import centre_gram as centre_gram
 from .gram.geometry import feature_distances as feature_distances
 from .gram.geometry import normalise_gram as normalise_gram
 from .gram.geometry import repair_gram as repair_gram
+from .gram.maps import KmerMap as KmerMap
+from .gram.maps import LandmarkMap as LandmarkMap
+from .gram.maps import feature_map as feature_map
 from .kernels.base import Kernel as Kernel
 from .kernels.dtw import BahlmannDTW as BahlmannDTW
 from .kernels.dtw import ShimodairaDTW as ShimodairaDTW
@@ -31,7 +34,13 @@ from .methods.hmm import HMMClassifier as HMMClassifier
 from .methods.model import Model as Model
 from .methods.model_file import load as load
 from .methods.model_file import save as save
+from .methods.moments import Moments as Moments
 from .methods.pca import KernelPCA as KernelPCA
 from .methods.ridge import KernelRidge as KernelRidge
 from .methods.sphere import EnclosingSphere as EnclosingSphere
+from .methods.streamed import StreamCCA as StreamCCA
+from .methods.streamed import StreamFDA as StreamFDA
+from .methods.streamed import StreamKMeans as StreamKMeans
+from .methods.streamed import StreamPCA as StreamPCA
+from .methods.streamed import StreamRidgeClassifier as StreamRidgeClassifier
 from .methods.svm import KernelSVC as KernelSVC

@@ -2,7 +2,9 @@
 
 from abc import abstractmethod
 from collections import Counter
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import combinations
 from math import comb
 from typing import ClassVar
 
@@ -10,6 +12,7 @@ import numpy as np
 
 from seqkern.compute import windows
 from seqkern.compute.hamming import mask_seconds, masked_matches
+from seqkern.compute.kmers import Shapes
 from seqkern.compute.letters import Job, encode
 from seqkern.errors import InputError
 from seqkern.kernels.strings import StringKernel
@@ -27,6 +30,12 @@ class HammingKernel(StringKernel):
     @abstractmethod
     def _hidden(self) -> list[int]:
         """The numbers of positions that the masks hide."""
+
+    def _masks(self, decay: float = 1.0) -> Iterator[Shapes]:
+        """Yield each mask, with a weight of `decay` for each position that it hides."""
+        for j in self._hidden:
+            for kept in combinations(range(self._shortest), self._shortest - j):
+                yield replace(Shapes.mask(self._shortest, kept), weights=np.full(1, decay**j))
 
     def cost(self, sizes_x: np.ndarray, sizes_y: np.ndarray, dims: int) -> float:
         x, y, pairs = float(sizes_x.sum()), float(sizes_y.sum()), len(sizes_x) * len(sizes_y)
@@ -58,6 +67,9 @@ class Wildcard(HammingKernel):
         check_integer("k", self.k, most=windows.LONGEST)
         check_integer("m", self.m, least=0, most=self.k)
         check_number("decay", self.decay, most=1)
+
+    def patterns(self) -> Iterator[Shapes]:
+        return self._masks(float(self.decay))
 
     def _products(self, job: Job) -> np.ndarray:
         runs = encode(job.strings, self.k)
@@ -170,6 +182,9 @@ class GappedKmer(HammingKernel):
                     "Write U as T, or set reverse_complement=False."
                 )
         return strings
+
+    def patterns(self) -> Iterator[Shapes]:
+        return super().patterns() if self.reverse_complement else self._masks()
 
     def _products(self, job: Job) -> np.ndarray:
         weights = dict.fromkeys(self._hidden, 1)

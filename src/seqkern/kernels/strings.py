@@ -1,12 +1,13 @@
 """What the kernels on strings share: their input, and normalising."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from seqkern.compute.kmers import Shapes
 from seqkern.compute.letters import Job
 from seqkern.errors import InputError
 from seqkern.kernels.base import Kernel
@@ -37,6 +38,13 @@ class StringKernel(Kernel):
     @property
     def needs_diagonal(self) -> bool:
         return self.normalize
+
+    def patterns(self) -> Iterator[Shapes]:
+        """Yield the ways in which the kernel reads k-mers, if its features are their counts.
+
+        Each has a feature space of its own. Saved models rely on their order.
+        """
+        return iter(())
 
     def blank(self, X: Any) -> np.ndarray:
         """Return whether each string has no features, and so has similarity 0 to all others."""

@@ -1,6 +1,7 @@
 """The bag of words."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Any
@@ -47,6 +48,14 @@ class BagOfWords(StringKernel):
         matrix = scipy.sparse.csr_matrix((values, bags.columns, bags.ends), (len(bags.ends) - 1, len(words)))
         return matrix.sorted_indices(), words
 
+    def patterns(self) -> Iterator[kmers.Shapes]:
+        """Words are the letters here."""
+        yield kmers.Shapes.mask(1, (0,))
+
+    def idf(self, frequencies: np.ndarray) -> np.ndarray:
+        """Return the weights of words that this many of the fitted texts have."""
+        return 1 + np.log((1 + self.texts_) / (1 + frequencies))
+
     def _fit(self, X: list[str]) -> None:
         if self.tfidf:
             texts = Counter(chain.from_iterable(dict.fromkeys(x.split()) for x in X))
@@ -59,14 +68,14 @@ class BagOfWords(StringKernel):
         numbers: dict[str, int] = defaultdict(count().__next__)
         texts = [np.fromiter(map(numbers.__getitem__, x.split()), np.uint32) for x in X]
         lengths = np.array([len(text) for text in texts])
-        # Words are the letters here. Both are numbered as they first occur, so a word's column is its number.
+        # Words and columns are both numbered as they first occur, so a word's column is its number.
         runs = Runs(
             np.concatenate(texts), len(numbers), np.cumsum(lengths) - lengths, lengths, np.arange(len(X)), len(X)
         )
-        bags = kmers.count(runs, kmers.Shapes.mask(1, (0,)))
+        bags = kmers.count(runs, next(self.patterns()))
         if self.tfidf:
             seen = dict(zip(self.words_, self.frequencies_, strict=True))
-            idf = 1 + np.log((1 + self.texts_) / np.array([1 + seen.get(word, 0) for word in numbers]))
+            idf = self.idf(np.array([seen.get(word, 0) for word in numbers]))
             bags = replace(bags, values=bags.values * idf[bags.columns], whole=False)
         return bags, list(numbers)
 

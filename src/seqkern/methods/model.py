@@ -14,6 +14,7 @@ from seqkern.data.dataset import About, Item
 from seqkern.data.readers.dispatch import read_new
 from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
+from seqkern.gram.maps import KmerMap
 
 CHUNK_ITEMS, CHUNK_SIZE = 2048, 2**23
 """Files are predicted in chunks of at most this many items, and about this many values or letters."""
@@ -44,11 +45,12 @@ class Model:
     def predict_files(self, paths: Iterable[PathLike]) -> Iterator[pd.DataFrame]:
         """Yield tables of `id`, `label` and a score for each class, a chunk of items at a time.
 
-        A string that shares nothing with any support vector gets no label, and one warning counts them.
+        A string that shares nothing with any support vector, or with a feature map's sample, gets no label, and one
+        warning counts them.
         """
-        about, estimator, unlabelled = self.about, self.estimator, 0
+        about, unlabelled = self.about, 0
         pairs = read_new(paths, about, columns=about.columns, dimensions=about.dimensions)
-        if about.kind == "biosequence" and "".join(estimator.support_items_).islower():
+        if about.kind == "biosequence" and self._letters.islower():
             pairs = ((name, str(item).lower()) for name, item in pairs)  # files are read in upper case
         for ids, items in _chunks(pairs):
             try:
@@ -60,11 +62,20 @@ class Model:
             unlabelled += unrelated.sum()
             yield pd.DataFrame({"id": ids} | self._columns(scores, unrelated))
         if unlabelled:
+            known = "support vector" if self._map is None else "item that the feature map keeps"
             warnings.warn(
-                f"No prediction for {unlabelled} of the items, whose similarity to every support vector is 0. "
+                f"No prediction for {unlabelled} of the items, whose similarity to every {known} is 0. "
                 "Check whether they are empty, too short, or in another alphabet or case than the training data.",
                 stacklevel=2,
             )
+
+    @property
+    def _map(self) -> Any:
+        return getattr(self.estimator, "feature_map_", None)
+
+    @property
+    def _letters(self) -> str:
+        return "".join(self.estimator.support_items_) if self._map is None else self._map.alphabet_
 
     def _scores(self, X: list[Item]) -> np.ndarray:
         """Return a row for each item, with a column for each class or target."""
@@ -77,10 +88,13 @@ class Model:
         """Return which strings have similarity 0 to the whole support. Only those that score as "" does can."""
         if not isinstance(X[0], str):
             return np.zeros(len(X), dtype=bool)
+        if isinstance(self._map, KmerMap):  # whose shared columns give any k-mer a score
+            return self._map.unrelated(X)
         found = np.isclose(scores, self._scores([""])).all(axis=1)
         if found.any():
-            suspects = list(itertools.compress(X, found))
-            found[found.nonzero()] = ~self.estimator.kernel_(suspects, self.estimator.support_items_).any(axis=1)
+            support = self.estimator.support_items_ if self._map is None else self._map.landmarks_
+            kernel = (self._map or self.estimator).kernel_
+            found[found.nonzero()] = ~kernel(list(itertools.compress(X, found)), support).any(axis=1)
         return found
 
     def _columns(self, scores: np.ndarray, unrelated: np.ndarray) -> dict[str, np.ndarray]:

@@ -16,12 +16,14 @@ from seqkern.data.dataset import About
 from seqkern.data.readers.fasta import are_biosequences
 from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
+from seqkern.gram.maps import FeatureMap, KmerMap, LandmarkMap
 from seqkern.kernels.base import Kernel
 from seqkern.kernels.state import describe, restore
 from seqkern.methods.model import Model
 
 FORMAT, VERSION = "seqkern-model", 1
-ESTIMATORS = ("KernelSVC", "KernelFDA", "KernelRidge", "HMMClassifier")
+ESTIMATORS = ("KernelSVC", "KernelFDA", "KernelRidge", "HMMClassifier", "StreamFDA", "StreamRidgeClassifier")
+MAPS = {"KmerMap": KmerMap, "LandmarkMap": LandmarkMap}
 
 
 def save(model: Any, path: PathLike) -> None:
@@ -32,8 +34,9 @@ def save(model: Any, path: PathLike) -> None:
         raise InputError(f"A {name} can't be saved. These can: {', '.join(ESTIMATORS)}.")
     if isinstance(getattr(estimator, "kernel", None), str):
         raise InputError("A model on a precomputed matrix has no kernel to save. Fit it with a kernel and items.")
-    fitted = {key: value for key, value in vars(estimator).items() if key.endswith("_")}
-    if not fitted:
+    if isinstance(getattr(estimator, "feature_map_", None), str):
+        raise InputError("A model on precomputed features has no map to save. Give fit_moments the fitted map.")
+    if not _fitted(estimator):
         raise InputError(f"This {name} is not fitted. Call fit before you save it.")
     if not isinstance(model, Model):
         model = Model(estimator, _about(estimator))
@@ -45,8 +48,7 @@ def save(model: Any, path: PathLike) -> None:
         "about": asdict(model.about),
         "features": model.features,
         "estimator": name,
-        "params": {key: _encode(key, value, arrays) for key, value in estimator.get_params(deep=False).items()},
-        "fitted": {key: _encode(key, value, arrays) for key, value in fitted.items()},
+        **_encode_state(estimator, "", arrays),
     }
     with atomic(path) as scratch, scratch.open("wb") as file:
         np.savez(file, allow_pickle=False, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
@@ -76,9 +78,11 @@ def load(path: PathLike) -> Model:
 
 def _about(estimator: Any) -> About:
     """What an estimator that was fitted in the library knows of its data."""
-    kernel, name = getattr(estimator, "kernel_", None), type(estimator).__name__
+    feature_map, name = getattr(estimator, "feature_map_", None), type(estimator).__name__
+    kernel = getattr(feature_map or estimator, "kernel_", None)
     if kernel and "series" not in kernel.kinds:
-        return About("biosequence" if are_biosequences(estimator.support_items_) else "text", name)
+        biosequences = feature_map.biosequences_ if feature_map else are_biosequences(estimator.support_items_)
+        return About("biosequence" if biosequences else "text", name)
     dims = getattr(kernel, "dims_", 0) if kernel else len(estimator.mean_)
     return About("series", name, dimensions=[""] * dims)
 
@@ -86,18 +90,40 @@ def _about(estimator: Any) -> About:
 def _model(header: dict[str, Any], arrays: Any) -> Model:
     if header["estimator"] not in ESTIMATORS or header["features"] not in FEATURE_SETS:
         raise KeyError("estimator")
-    params, fitted = (
-        {key: _decode(value, arrays) for key, value in header[part].items()} for part in ("params", "fitted")
-    )
-    estimator = getattr(seqkern, header["estimator"])(**params)
-    vars(estimator).update(fitted)
+    estimator = _decode_state(getattr(seqkern, header["estimator"]), header, arrays)
     return Model(estimator, About(**header["about"]), header["features"])
+
+
+def _fitted(estimator: Any) -> dict[str, Any]:
+    return {key: value for key, value in vars(estimator).items() if key.endswith("_")}
+
+
+def _encode_state(estimator: Any, prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
+    """Return the parameters and fitted attributes of an estimator or a feature map."""
+    parts = {"params": estimator.get_params(deep=False), "fitted": _fitted(estimator)}
+    return {
+        part: {key: _encode(prefix + key, value, arrays) for key, value in values.items()}
+        for part, values in parts.items()
+    }
+
+
+def _decode_state(cls: type, state: dict[str, Any], arrays: Any) -> Any:
+    params, fitted = (
+        {key: _decode(value, arrays) for key, value in state[part].items()} for part in ("params", "fitted")
+    )
+    estimator = cls(**params)
+    vars(estimator).update(fitted)
+    return estimator
 
 
 def _encode(name: str, value: Any, arrays: dict[str, np.ndarray]) -> Any:
     """Return JSON for a value, and put its arrays, if it has any, in `arrays`."""
     if isinstance(value, Kernel):
         return {"kernel": describe(value)}
+    if isinstance(value, FeatureMap):
+        if type(value) not in MAPS.values():
+            raise InputError(f"A {type(value).__name__} can't be saved. These maps can: {', '.join(MAPS)}.")
+        return {"map": type(value).__name__, **_encode_state(value, f"{name}.", arrays)}
     if isinstance(value, dict):
         return {"pairs": [[_encode(name, part, arrays) for part in pair] for pair in value.items()]}
     if isinstance(value, list) and isinstance(value[0], np.ndarray):
@@ -115,6 +141,8 @@ def _decode(value: Any, arrays: Any) -> Any:
     match value:
         case {"kernel": state}:
             return restore(state)
+        case {"map": name}:
+            return _decode_state(MAPS[name], value, arrays)
         case {"pairs": pairs}:
             return dict(pairs)
         case {"series": name, "lengths": lengths}:

@@ -1,0 +1,22 @@
+"""The feature map that suits a kernel."""
+
+from seqkern.gram.maps.base import FeatureMap
+from seqkern.gram.maps.kmers import KmerMap, count_shapes
+from seqkern.gram.maps.landmarks import LANDMARKS, LandmarkMap
+from seqkern.kernels.base import Kernel
+from seqkern.parameters import check_choice
+
+KINDS = ("kmers", "cholesky", "nystrom")
+QUICK_SHAPES = 500
+
+
+def feature_map(kernel: Kernel, kind: str | None = None, rank: int | None = None, random_state: int = 0) -> FeatureMap:
+    """Return an unfitted map. Without `kind`, it counts k-mers where that is quick, and else takes "cholesky"."""
+    check_choice("The kind of feature map", kind, (None, *KINDS))
+    pivots = "random" if kind == "nystrom" else "cholesky"
+    chosen: FeatureMap = LandmarkMap(kernel, LANDMARKS if rank is None else rank, pivots, random_state)
+    chosen.check_params()
+    if kind == "kmers" or (kind is None and 0 < count_shapes(kernel) <= QUICK_SHAPES):
+        chosen = KmerMap(kernel, rank, random_state)
+        chosen.check_params()
+    return chosen

@@ -1,0 +1,100 @@
+"""Canonical correlation analysis of two views or more, from the moments of their features side by side."""
+
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from seqkern.errors import InputError
+from seqkern.methods.cca import _check_paired, _check_reg, _check_varies, _mean_correlations
+from seqkern.methods.moments import Moments
+from seqkern.methods.solvers import leading_signs, solve_cca
+from seqkern.methods.streamed.base import Source, accumulate, check_moments, variance_noise
+from seqkern.parameters import check_integer
+
+
+class StreamCCA(BaseEstimator):
+    """`KernelCCA` on feature maps, with the same `reg`. `feature_maps` is one for all views, or one for each.
+
+    Each view fits its own copy of a map. Fitted state is listed view by view.
+    """
+
+    def __init__(self, feature_maps: Any, n_components: int = 2, reg: float = 0.01) -> None:
+        self.feature_maps = feature_maps
+        self.n_components = n_components
+        self.reg = reg
+
+    def check_params(self) -> None:
+        check_integer("n_components", self.n_components)
+        _check_reg(self.reg)
+
+    def fit(self, views: Sequence[Any], y: Any = None) -> Self:
+        self.check_params()
+        if not isinstance(views, list | tuple):
+            raise InputError("CCA takes a list of two views or more, each with the same items in the same order.")
+        sources = [Source.fit(*pair) for pair in zip(_listed(self.feature_maps, len(views)), views, strict=True)]
+        _check_paired([source.items for source in sources])
+        maps, widths = [source.map for source in sources], [source.columns for source in sources]
+        return self.fit_moments(maps, accumulate(sources), widths)
+
+    def fit_moments(self, fitted_maps: Any, moments: Moments, widths: Sequence[int] | None = None) -> Self:
+        """`widths` gives each view's number of columns, where a map is "precomputed"."""
+        self.check_params()
+        if widths is None and not (isinstance(fitted_maps, list | tuple) and "precomputed" not in fitted_maps):
+            raise InputError("Give a list with each view's fitted map, or each view's number of columns as widths.")
+        maps = _listed(fitted_maps, len(fitted_maps if widths is None else widths))
+        check_moments(maps, moments)
+        widths = [own.columns_ for own in maps] if widths is None else widths
+        if min(widths) < 1 or sum(widths) != moments.columns:
+            raise InputError(f"widths must be above 0 and add up to {moments.columns} columns, not {widths}.")
+        blocks = [slice(*ends) for ends in pairwise(np.cumsum([0, *widths]))]
+        between, within, ridges = moments.covariance, [], []
+        for view, block in enumerate(blocks):
+            within.append(between[block, block].copy())
+            between[block, block] = 0
+            variance, noise = within[-1].trace(), variance_noise(moments, block)
+            _check_varies(variance > noise, view)
+            ridges.append(max(self.reg * variance, noise))
+        self.regularised_correlations_, weights = solve_cca(within, between, ridges, self.n_components)
+        self.feature_maps_, self.coef_ = maps, [w * leading_signs(weights[0]) for w in weights]
+        self.intercept_ = [-moments.mean[block] @ w for block, w in zip(blocks, self.coef_, strict=True)]
+        variances = [(w * (C @ w)).sum(axis=0) for C, w in zip(within, weights, strict=True)]
+        units = [w / np.sqrt(np.where(v > 0, v, np.inf)) for w, v in zip(weights, variances, strict=True)]
+        pairs = combinations(zip(blocks, units, strict=True), 2)
+        self.correlations_ = np.mean([(u * (between[a, b] @ v)).sum(axis=0) for (a, u), (b, v) in pairs], axis=0)
+        return self
+
+    def transform(self, views: Sequence[Any]) -> list[np.ndarray]:
+        """Return each view's coordinates."""
+        check_is_fitted(self, "coef_")
+        if len(views) != len(self.coef_):
+            raise InputError(f"There are {len(views)} views, not {len(self.coef_)}. For one, use transform_view.")
+        return [self.transform_view(X, index) for index, X in enumerate(views)]
+
+    def transform_view(self, X: Any, view: int) -> np.ndarray:
+        """Return the coordinates of items in the view with this index."""
+        check_is_fitted(self, "coef_")
+        check_integer("view", view, least=0, most=len(self.coef_) - 1)
+        coef, intercept = self.coef_[view], self.intercept_[view]
+        return Source.of(self.feature_maps_[view], X, len(coef)).apply(lambda F: F @ coef + intercept)
+
+    def correlations(self, views: Sequence[Any]) -> np.ndarray:
+        """Return each component's Pearson correlation on these items, averaged over the pairs of views."""
+        points = self.transform(views)
+        _check_paired(points)
+        return _mean_correlations(points)
+
+    def score(self, views: Sequence[Any], y: Any = None) -> float:
+        return float(self.correlations(views).mean())
+
+
+def _listed(maps: Any, count: int) -> list[Any]:
+    listed = list(maps) if isinstance(maps, list | tuple) else [maps] * count
+    if count < 2 or len(listed) != count:
+        raise InputError(
+            f"There are {len(listed)} maps for {count} views. Give two views or more, and one map or one for each."
+        )
+    return listed

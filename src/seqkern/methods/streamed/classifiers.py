@@ -1,0 +1,87 @@
+"""The Fisher discriminant and ridge classification, from moments."""
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import cho_solve
+from sklearn.base import ClassifierMixin, TransformerMixin
+
+from seqkern.errors import InputError
+from seqkern.gram.geometry import cholesky
+from seqkern.gram.maps import FeatureMap
+from seqkern.methods.labels import check_labels
+from seqkern.methods.moments import Moments
+from seqkern.methods.solvers import fisher_rotation, fisher_scores
+from seqkern.methods.streamed.base import StreamMethod, variance_noise
+from seqkern.parameters import check_number
+
+
+class StreamClassifier(ClassifierMixin, StreamMethod):
+    """A classifier that is built on the ridge regressions of the class indicators."""
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Return a score for each class. For two classes, return the second's less the first's."""
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self._scores(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _scores(self, X: Any) -> np.ndarray:
+        return self._evaluate(X)
+
+    def _labels(self, y: Any, count: int) -> np.ndarray:
+        return check_labels(y, count)
+
+    def _regress(self, moments: Moments, ridge: float) -> np.ndarray:
+        """Return each class's weights as a column. `ridge_` is the ridge, or more where rounding would drown it."""
+        if unlabelled := moments.count - moments.counts.sum():
+            raise InputError(f"{unlabelled:,} of the rows have no label. A classifier needs one for each.")
+        if len(moments.classes) < 2:
+            raise InputError(f"y has one class only, {moments.classes[0]}. A classifier needs two classes or more.")
+        self.classes_, self.priors_ = moments.classes.copy(), moments.counts / moments.count
+        self.ridge_ = max(float(ridge), moments.count * variance_noise(moments))
+        while (factor := cholesky(moments.scatter.T, self.ridge_)) is None:  # subtracting moments adds to the noise
+            self.ridge_ *= 100
+        return cho_solve((factor, True), (moments.means - moments.mean).T * moments.counts, check_finite=False)
+
+
+class StreamFDA(TransformerMixin, StreamClassifier):
+    """`KernelFDA` on a feature map, with the same `reg` and the same scores."""
+
+    def __init__(self, feature_map: FeatureMap | str, reg: float = 0.3) -> None:
+        self.feature_map = feature_map
+        self.reg = reg
+
+    def check_params(self) -> None:
+        check_number("reg", self.reg)
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Return the discriminant coordinates, one fewer than there are classes, the most separating first."""
+        return self._evaluate(X)
+
+    def _solve(self, moments: Moments) -> None:
+        span = self._regress(moments, self.reg * moments.scatter.trace() / moments.count) / np.sqrt(self.priors_)
+        fitted = (moments.means - moments.mean) @ span
+        rotation = fisher_rotation(np.sqrt(self.priors_)[:, None] * fitted)
+        self.coef_, self.centroids_ = span @ rotation, fitted @ rotation
+        self.intercept_ = -moments.mean @ self.coef_
+
+    def _scores(self, X: Any) -> np.ndarray:
+        return fisher_scores(self._evaluate(X), self.centroids_, self.priors_)
+
+
+class StreamRidgeClassifier(StreamClassifier):
+    """`KernelRidge` on a feature map, with a target for each class: 1 for its items, and 0 for the others."""
+
+    def __init__(self, feature_map: FeatureMap | str, alpha: float = 0.1) -> None:
+        self.feature_map = feature_map
+        self.alpha = alpha
+
+    def check_params(self) -> None:
+        check_number("alpha", self.alpha)
+
+    def _solve(self, moments: Moments) -> None:
+        self.coef_ = self._regress(moments, self.alpha)
+        self.intercept_ = self.priors_ - moments.mean @ self.coef_
