@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -31,3 +32,18 @@ def test_files_behind_a_linked_folder_count(tmp_path, monkeypatch):
         (tmp_path / "real/a.wav").write_bytes(content)
         digests.add(provenance.data_state(["corpus"], None, listing=False).digest)
     assert len(digests) == 2
+
+
+@pytest.mark.parametrize("limit", ["LARGEST_HASHED", "MOST_HASHED"])
+def test_large_data_are_not_read_and_any_write_counts(tmp_path, monkeypatch, limit):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(provenance, limit, 4)
+    monkeypatch.setattr(provenance, "_file_digest", None)
+    path = tmp_path / "a.fa"
+    path.write_text(">a\nAC\n")
+    state, status = provenance.data_state(["a.fa"], None, listing=True), path.stat()
+    assert (state, state.size) == (provenance.data_state(["a.fa"], None, listing=True), 6)
+    while path.stat().st_ctime_ns == status.st_ctime_ns:  # the file system's clock is coarse
+        path.write_text(">a\nGT\n")
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert provenance.data_state(["a.fa"], None, listing=True).digest != state.digest

@@ -20,6 +20,7 @@ LIBRARIES = (
 )  # fmt: skip
 MEMOS = Path(".snakemake/seqkern")
 GROWTH, GZIP_GROWTH = 6, 25  # bytes in memory for each on disk. Recordings are read one at a time.
+LARGEST_HASHED, MOST_HASHED = 2**28, 2**31  # bytes of a file, and of all
 
 _version = functools.cache(version)
 
@@ -66,28 +67,50 @@ def data_state(paths: list[str], columns: dict[str, str] | None, listing: bool) 
     """Describe the files that `paths` name, or with `listing`, also list.
 
     A file is read again only if its size or either of its times has changed since the last call in this folder.
+    Where reading would take long, those three stand for the contents.
     """
     from seqkern.data.readers.formats import format_of  # the shipped studies start sooner without the readers
+    from seqkern.data.readers.lines import is_gzipped
 
-    memo_path = MEMOS / f"{short_digest(paths)}.json"
+    files: dict[str, tuple[Path, os.stat_result]] = {}
+    for index, root in enumerate(Path(path).expanduser() for path in paths):
+        for path in _files(root, columns, listing):
+            with suppress(OSError):  # the reader names a file that is missing or can't be read
+                files[f"{index}:{_relative(path, root)}"] = path, path.stat()
+    size = sum(status.st_size for _, status in files.values())
+    memory = sum(
+        status.st_size * (GZIP_GROWTH if is_gzipped(path) else GROWTH)
+        for path, status in files.values()
+        if format_of(path) != "audio"
+    )
+    small = {name: file for name, file in files.items() if size <= MOST_HASHED and file[1].st_size <= LARGEST_HASHED}
+    digests = _digests(small, MEMOS / f"{short_digest(paths)}.json")
+    states = [(name, digests.get(name) or _times(status)) for name, (_, status) in files.items()]
+    return DataState(short_digest(states), size, memory)
+
+
+def _times(status: os.stat_result) -> list[int]:
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def _relative(path: Path, root: Path) -> str:
+    inner = str(path).removeprefix(f"{root}{os.sep}")  # several times quicker than relpath
+    return inner if inner != str(path) and ".." not in inner else os.path.relpath(path, root)
+
+
+def _digests(files: dict[str, tuple[Path, os.stat_result]], memo_path: Path) -> dict[str, str]:
     known: dict[str, Any] = {}
     found: dict[str, Any] = {}
     with suppress(OSError, ValueError):
         known = read_json(memo_path)
-    memory = 0
-    for index, root in enumerate(Path(path).expanduser() for path in paths):
-        for path in _files(root, columns, listing):
-            with suppress(OSError):  # the reader names a file that is missing or can't be read
-                name, status = f"{index}:{os.path.relpath(path, root)}", path.stat()
-                state = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
-                found[name] = known[name] if known.get(name, [])[1:] == state else [_file_digest(path), *state]
-                if format_of(path) != "audio":
-                    memory += status.st_size * (GZIP_GROWTH if path.suffix.lower() == ".gz" else GROWTH)
+    for name, (path, status) in files.items():
+        with suppress(OSError):
+            state = [*_times(status), status.st_ino]
+            found[name] = known[name] if known.get(name, [])[1:] == state else [_file_digest(path), *state]
     if found != known:
         with suppress(OSError):
             write_json(memo_path, found)
-    digest = short_digest([(name, entry[0]) for name, entry in found.items()])
-    return DataState(digest, sum(entry[1] for entry in found.values()), memory)
+    return {name: entry[0] for name, entry in found.items()}
 
 
 def _files(root: Path, columns: dict[str, str] | None, listing: bool) -> list[Path]:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seqkern.data.readers import lines
+from seqkern.data.readers import lines, spans
 from seqkern.data.spreadsheet import Columns, parse_numbers, read_spreadsheet
 from seqkern.errors import InputError
 
@@ -103,8 +103,10 @@ def test_files_that_are_no_text_table(read, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="can't be opened"):
         read_spreadsheet(tmp_path / "absent.csv", COLUMNS)
     monkeypatch.setattr(lines, "MAX_CHARACTERS", 20)
-    with pytest.raises(InputError, match="more than 20 characters"):
-        read(gzip.compress(CLEAN.encode()), "table.csv.gz")
+    monkeypatch.setattr(spans, "BLOCK_BYTES", 8)
+    assert len(read("id,text\n" + "1,a\n" * 50)) == 50
+    with pytest.raises(InputError, match="line 3: the item takes more than 20 bytes"):
+        read('id,text\n1,a\n2,"open\n' + "3,a\n" * 50)
 
 
 @pytest.fixture

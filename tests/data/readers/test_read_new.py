@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from seqkern.data.dataset import About
+from seqkern.data.readers import fasta, spans
 from seqkern.data.readers.dispatch import read_new
 from seqkern.errors import InputError
 
@@ -49,13 +50,26 @@ def test_the_model_s_dimensions_settle_what_a_file_holds(write):
     assert item.tolist() == [[1, 2]]
 
 
-@pytest.mark.parametrize(("name", "header", "row"), [("a.tsv", "", "1\t"), ("a.ts", "@classLabel false\n@data\n", "")])
-def test_memory_does_not_grow_with_the_file(write, name, header, row):
+@pytest.mark.parametrize(
+    ("about", "name", "header", "row"),
+    [
+        (SERIES, "a.tsv", "", "1" + "\t0.5" * 24),
+        (SERIES, "a.ts", "@classLabel false\n@data\n", "0.5," * 23 + "0.5"),
+        (TEXT, "a.csv", "id,text\n", '#,"' + "a line\n" * 9 + '"'),
+        (TEXT, "a.jsonl", "", '{"id": #, "text": "' + "word " * 9 + '"}'),
+        (DNA, "a.fa", "", ">sequence#\n" + "ACGT" * 9),
+    ],
+    ids=["ucr", "uea", "table", "jsonl", "fasta"],
+)
+def test_memory_does_not_grow_with_the_file(write, monkeypatch, about, name, header, row):
+    monkeypatch.setattr(spans, "BLOCK_BYTES", 4096)
+    monkeypatch.setattr(fasta, "MOST_HEADERS", 300)
+
     def peak(count):
-        path = write(name, header + (row + ("\t" if row else ",").join(["0.5"] * 24) + "\n") * count)
+        path = write(name, header + "".join(row.replace("#", str(number)) + "\n" for number in range(count)))
         tracemalloc.start()
         try:
-            assert sum(1 for _ in read_new([path], SERIES)) == count
+            assert sum(1 for _ in read_new([path], about)) == count
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

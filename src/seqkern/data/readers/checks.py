@@ -23,12 +23,10 @@ def settle_marks(entries: list[Entry]) -> list[str]:
     present = []
     for mark in MARKS:
         for entry in entries:
-            setattr(entry, mark, " ".join(getattr(entry, mark).split()))  # a no-break space makes no new class
+            setattr(entry, mark, tidied(getattr(entry, mark)))
         if given := next((entry for entry in entries if getattr(entry, mark)), None):
             if blank := next((entry for entry in entries if not getattr(entry, mark)), None):
-                raise InputError(
-                    f"{blank.where}: {blank.id} has no {mark}, but {given.id} has one. Give all items one, or none."
-                )
+                raise unmarked_error(blank.where, blank.id, mark, given.id)
             _settle_spellings(entries, mark)
             present.append(mark)
     if "split" in present and "fold" in present:
@@ -36,34 +34,50 @@ def settle_marks(entries: list[Entry]) -> list[str]:
     return present
 
 
+def tidied(cell: str) -> str:
+    return " ".join(cell.split())  # a no-break space makes no new class
+
+
+def spelling_key(cell: str, mark: str) -> str:
+    """Cells with one key are one group or fold. Short labels may be meant to differ only in case, as a and A."""
+    key = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+    return cell if mark == "label" and len(key) < 3 else key
+
+
+def unmarked_error(where: object, blank: str, mark: str, given: str) -> InputError:
+    return InputError(f"{where}: {blank} has no {mark}, but {given} has one. Give all items one, or none.")
+
+
+def misspelt_error(where: object, label: str, usual: str) -> InputError:
+    return InputError(
+        f"{where}: the label {label!r} is {usual!r} elsewhere. Spell them alike, or if they are two classes, give "
+        "them names that differ more."
+    )
+
+
 def _settle_spellings(entries: list[Entry], mark: str) -> None:
-    """Join groups and folds that differ only in case or a full stop. Labels that do may be meant to, as a and A."""
+    """Join groups and folds that differ only in case or a full stop, and refuse labels that do."""
     usual: dict[str, str] = {}
-    spellings = {}
-    for cell, _ in Counter(getattr(entry, mark) for entry in entries).most_common():
-        key = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
-        spellings[cell] = cell if mark == "label" and len(key) < 3 else usual.setdefault(key, cell)
+    counts = Counter(getattr(entry, mark) for entry in entries)
+    spellings = {cell: usual.setdefault(spelling_key(cell, mark), cell) for cell, _ in counts.most_common()}
     for entry in entries:
         cell = getattr(entry, mark)
         if mark == "label" and spellings[cell] != cell:
-            raise InputError(
-                f"{entry.where}: the label {cell!r} is {spellings[cell]!r} elsewhere. Spell them alike, or if they "
-                "are two classes, give them names that differ more."
-            )
+            raise misspelt_error(entry.where, cell, spellings[cell])
         setattr(entry, mark, spellings[cell])
 
 
-def settle_split(entry: Entry, split: str) -> None:
-    """Spell the item's split as train or test. `split` is that of its file or folder, if any."""
-    own = split_name(entry.split) if entry.split else split
+def settle_split(cell: str, split: str, where: object) -> str:
+    """Spell an item's split as train or test. `split` is that of its file or folder, if any."""
+    own = split_name(cell) if cell else split
     if own is None:
-        raise InputError(f"{entry.where}: the split {entry.split!r} is neither train nor test. Use one of the two.")
+        raise InputError(f"{where}: the split {cell!r} is neither train nor test. Use one of the two.")
     if split and own != split:
         raise InputError(
-            f"{entry.where}: the split is {entry.split!r}, but the file is the {split} part. Remove the column split, "
+            f"{where}: the split is {cell!r}, but the file is the {split} part. Remove the column split, "
             "or give all items as one source."
         )
-    entry.split = own
+    return own
 
 
 def check_distinct(entries: list[Entry]) -> None:

@@ -11,9 +11,10 @@ import numpy as np
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset, Item, Kind
 from seqkern.data.readers.checks import aligned, check_dimensions, check_distinct, settle_marks, settle_split
+from seqkern.data.readers.contents import listed_files
 from seqkern.data.readers.entry import MARKS, Entry, File, Request, Segment
 from seqkern.data.readers.fasta import is_nucleotides, is_prose, letters
-from seqkern.data.readers.folders import Part, files_in, parts_of, read_folder
+from seqkern.data.readers.folders import files_in, parts_of, parts_with_test, read_folder
 from seqkern.data.readers.formats import format_of, read_file
 from seqkern.errors import InputError
 
@@ -35,18 +36,16 @@ def read_data(
     """
     import pandas as pd  # slow to import, and not needed to predict
 
-    if kind is not None and kind not in get_args(Kind):
-        raise InputError(f"`kind` is {kind!r}. Use one of {', '.join(get_args(Kind))}.")
-    request = Request(kind, _checked(columns))
+    request = checked_request(kind, columns)
     entries = _read_parts(Path(path), test, request)
-    kind = kind or _inferred(entries)
+    kind = kind or inferred_kind(entries)
     entries = list(_as_kind(entries, kind, "Give the data one kind, and set `kind` only to that."))
     if len(entries) == 1:
         raise InputError(f"{path} holds one item, and a study needs many. Name a folder or a manifest of such files.")
     marks = settle_marks(entries)
     check_distinct(entries)
     table = pd.DataFrame({name: [getattr(entry, name) for entry in entries] for name in ("id", *marks)}, dtype=str)
-    about = About(kind, Path(os.path.abspath(path)).name)  # noqa: PTH100 (a link keeps its own name)
+    about = About(kind, data_name(path))
     if kind == "audio":
         from seqkern.data.audio import audio_dataset
 
@@ -69,8 +68,6 @@ def data_files(path: PathLike, columns: Mapping[str, str] | None = None) -> list
     for part in parts_of(Path(path), warn=False):
         files += files_in(part.path) if part.path.is_dir() else [part.path]
         if format_of(part.path) == "table" and part.path.is_file():
-            from seqkern.data.readers.tables import listed_files
-
             files += listed_files(part.path, _checked(columns))
     return list(dict.fromkeys(files))
 
@@ -126,6 +123,16 @@ def _suited(entry: Entry, request: Request) -> Entry:
     return entry
 
 
+def data_name(path: PathLike) -> str:
+    return Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
+
+
+def checked_request(kind: Kind | None, columns: Mapping[str, str] | None) -> Request:
+    if kind is not None and kind not in get_args(Kind):
+        raise InputError(f"`kind` is {kind!r}. Use one of {', '.join(get_args(Kind))}.")
+    return Request(kind, _checked(columns))
+
+
 def _checked(columns: Mapping[str, str] | None) -> dict[str, str]:
     if unknown := [name for name in columns or {} if name not in COLUMNS]:
         raise InputError(
@@ -136,21 +143,16 @@ def _checked(columns: Mapping[str, str] | None) -> dict[str, str]:
 
 
 def _read_parts(path: Path, test: PathLike | None, request: Request) -> list[Entry]:
-    parts = parts_of(path)
-    if test is not None:
-        if len(parts) > 1 or len(parts_of(Path(test))) > 1:
-            raise InputError(f"{path if len(parts) > 1 else test} has a training and a test part. Leave out `test`.")
-        parts = [Part(path, "train"), Part(Path(test), "test")]
     entries: list[Entry] = []
     clash = False
-    for part in parts:
+    for part in parts_with_test(path, None if test is None else Path(test)):
         request = replace(request, classes=frozenset(entry.label for entry in entries))
         if part.path.is_dir():
-            found = list(read_folder(part.path, f"{part.path.name}/" if part.split else "", request))
+            found = list(read_folder(part.path, part.prefix, request))
         else:
             found = list(read_file(File(part.path, part.path.name), request))
         for entry in found:
-            settle_split(entry, part.split)
+            entry.split = settle_split(entry.split, part.split, entry.where)
         clash |= not {entry.id for entry in entries}.isdisjoint(entry.id for entry in found)
         entries += found
     for entry in entries if clash else ():  # two files may each number their items from 1
@@ -158,7 +160,7 @@ def _read_parts(path: Path, test: PathLike | None, request: Request) -> list[Ent
     return entries
 
 
-def _inferred(entries: list[Entry]) -> Kind:
+def inferred_kind(entries: list[Entry]) -> Kind:
     if other := next((entry for entry in entries if entry.kind not in _STRINGS), None):
         return other.kind
     prose = [e for e in entries if e.kind == "text" and not is_nucleotides(cast(str, e.item))]

@@ -72,6 +72,14 @@ class Entry:
         return self.origin or (f"{self.path}, {self.place}" if self.place else str(self.path))
 
 
+def no_id_error(where: object) -> InputError:
+    return InputError(f"{where}: the row has no id. Give every row one, or remove the column.")
+
+
+def no_items_error(path: Path) -> InputError:
+    return InputError(f"{path} holds no items. Copy it again, or leave it out.")
+
+
 def frames(values: np.ndarray, path: Path, item: str) -> np.ndarray:
     """Return a float64 (frames, dims) array without its padding. `item` names it in an error."""
     if values.size and np.isfinite(values).all():

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from seqkern.data.readers.contents import holds_strings
 from seqkern.data.readers.entry import Entry, File, Request
 from seqkern.data.readers.fasta import are_biosequences
 from seqkern.data.readers.formats import KINDS, KNOWN, format_of, read_file, unzipped
@@ -22,7 +23,7 @@ _LITTER = re.compile(
 )
 _NOTES = re.compile(r"(readme|licen[cs]e|copying)(\.(txt|md|rst|pdf))?", re.IGNORECASE)
 _HALF = re.compile(r"(?:(.*)[_.\- ])?(train|test)(?:ing)?", re.IGNORECASE)
-_PREFERRED = ("uea", "table", "npy", "fasta")
+_PREFERRED = ("uea", "table", "npy", "fasta", "jsonl")
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,31 @@ class Part:
     path: Path
     split: str = ""
 
+    @property
+    def prefix(self) -> str:
+        """What the names of a folder's files start with."""
+        return f"{self.path.name}/" if self.split else ""
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file, with the label that its folder gives to its items, if any."""
+
+    file: File
+    label: str = ""
+
 
 def split_name(cell: str) -> str | None:
     return SPLITS.get(re.sub(r"[\s_-]|(set|data)$", "", cell.casefold()))
+
+
+def parts_with_test(path: Path, test: Path | None, warn: bool = True) -> list[Part]:
+    parts = parts_of(path, warn)
+    if test is None:
+        return parts
+    if len(parts) > 1 or len(parts_of(test)) > 1:
+        raise InputError(f"{path if len(parts) > 1 else test} has a training and a test part. Leave out `test`.")
+    return [Part(path, "train"), Part(test, "test")]
 
 
 def parts_of(path: Path, warn: bool = True) -> list[Part]:
@@ -43,7 +66,8 @@ def parts_of(path: Path, warn: bool = True) -> list[Part]:
         raise InputError(f"There is no file or folder {path}. Check the path.")
     if not path.is_dir():
         return [Part(path)]
-    children = _children(path, top=True)
+    listing = _listing(path, top=True)
+    children = [path / child.name for child in listing]
     if pair := _pair(path, children):
         others = [
             child for child in children if format_of(child) in _PREFERRED and child.stem not in {p.stem for p in pair}
@@ -51,7 +75,9 @@ def parts_of(path: Path, warn: bool = True) -> list[Part]:
         if others and warn:
             warnings.warn(f"{path}: only {_some(pair)} are read, not {_some(others)}.", stacklevel=2)
         return [Part(pair[0], "train"), Part(pair[1], "test")]
-    parts = [Part(child, split) for child in children if child.is_dir() and (split := split_name(child.name))]
+    parts = [
+        Part(path / child.name, split) for child in listing if child.is_dir() and (split := split_name(child.name))
+    ]
     if {part.split for part in parts} != {"train", "test"}:
         return [Part(path)]
     if others := [child for child in children if Part(child, split_name(child.name) or "") not in parts]:
@@ -66,48 +92,63 @@ def files_in(folder: Path, above: tuple[Path, ...] = ()) -> list[Path]:
     """Return the files at any depth, with 2 before 10, and without those that systems leave behind."""
     if (real := folder.resolve()) in above:
         raise InputError(f"{folder} is a link to a folder that holds it. Remove the link.")
-    children = _children(folder, top=not above)
-    return [path for child in children for path in (files_in(child, (*above, real)) if child.is_dir() else [child])]
+    files = []
+    for child in _listing(folder, top=not above):
+        path = folder / child.name
+        files += files_in(path, (*above, real)) if child.is_dir() else [path]
+    return files
+
+
+def members_of(folder: Path, prefix: str, request: Request) -> list[Member]:
+    """Return the files to read, labelled by their subfolders. Their names are their paths there, after `prefix`."""
+    paths, depth = _of_one_kind(folder, files_in(folder), request), len(folder.parts)
+    if not request.predicting:
+        filled = {path.parts[depth] for path in paths}
+        if empty := [child for child in _subfolders(folder) if child.name not in filled]:
+            raise InputError(f"{folder}: there are no items in {_some(empty)}. Add some, or remove the folder.")
+    members = []
+    for path in paths:
+        steps = [unicodedata.normalize("NFC", step) for step in path.parts[depth:]]
+        if len(steps) > 2 and not request.predicting:
+            raise InputError(
+                f"{path} lies in a folder within a folder, and either may name its class. Keep one level of folders, "
+                "or list the files in a manifest with the columns path, label and group."
+            )
+        members.append(Member(File(path, prefix + "/".join(steps), listed=True), steps[0] if len(steps) > 1 else ""))
+    return members
 
 
 def read_folder(folder: Path, prefix: str, request: Request) -> Iterator[Entry]:
-    """Yield the items, labelled by their subfolders. Their ids are their paths in the folder, after `prefix`."""
-    paths = _of_one_kind(folder, files_in(folder), request)
-    if not request.predicting:
-        filled = {path.relative_to(folder).parts[0] for path in paths}
-        if empty := [child for child in _children(folder) if child.is_dir() and child.name not in filled]:
-            raise InputError(f"{folder}: there are no items in {_some(empty)}. Add some, or remove the folder.")
-    flat_fasta = not request.predicting and all(format_of(p) == "fasta" and p.parent == folder for p in paths)
-    entries = (entry for path in paths for entry in _read_member(folder, path, prefix, request))
-    return iter(_labelled_by_file(list(entries), len(paths))) if flat_fasta else entries
+    members = members_of(folder, prefix, request)
+    entries = (_labelled(entry, member.label) for member in members for entry in read_file(member.file, request))
+    if request.predicting or not are_flat_fasta(members):
+        return entries
+    found = list(entries)
+    if len(found) > len(members) and not any(entry.label for entry in found):
+        return (_labelled(entry, file_label(entry.path)) for entry in found)
+    return iter(found)
 
 
-def _read_member(folder: Path, path: Path, prefix: str, request: Request) -> Iterator[Entry]:
-    steps = [unicodedata.normalize("NFC", step) for step in path.relative_to(folder).parts]
-    if len(steps) > 2 and not request.predicting:
-        raise InputError(
-            f"{path} lies in a folder within a folder, and either may name its class. Keep one level of folders, "
-            "or list the files in a manifest with the columns path, label and group."
-        )
-    for entry in read_file(File(path, prefix + "/".join(steps), listed=True), request):
-        if len(steps) > 1:
-            entry.label = steps[0]
-        yield entry
+def are_flat_fasta(members: Sequence[Member]) -> bool:
+    """Whether the files' names are the labels, if there are no others and more sequences than files."""
+    return len(members) > 1 and all(not member.label and format_of(member.file.path) == "fasta" for member in members)
 
 
-def _labelled_by_file(entries: list[Entry], files: int) -> list[Entry]:
-    if 1 < files < len(entries) and not any(entry.label for entry in entries):
-        for entry in entries:
-            entry.label = unicodedata.normalize("NFC", unzipped(entry.path).stem)
-    return entries
+def file_label(path: Path) -> str:
+    return unicodedata.normalize("NFC", unzipped(path).stem)
+
+
+def _labelled(entry: Entry, label: str) -> Entry:
+    entry.label = label or entry.label
+    return entry
 
 
 def _kind_of(path: Path, request: Request) -> str | None:
     """Return the kind of a file's format, or the model's if the file holds strings that it takes."""
     form = format_of(path)
+    if form == "jsonl" and request.kind in ("text", "biosequence"):
+        return request.kind
     if request.predicting and request.kind in ("text", "biosequence"):
-        from seqkern.data.readers.tables import holds_strings  # pandas is slow to import
-
         if form == "table" and holds_strings(path, request.columns):
             return request.kind
         if form == "text" and request.kind == "biosequence":
@@ -143,6 +184,7 @@ def _of_one_kind(folder: Path, paths: list[Path], request: Request) -> list[Path
 def _pair(folder: Path, children: list[Path]) -> list[Path]:
     """Return NAME_TRAIN and NAME_TEST. Among several names, the folder's own counts."""
     halves: dict[tuple[str, str], dict[str, Path]] = {}
+    children = [child for child in children if "train" in child.name.lower() or "test" in child.name.lower()]
     for form in _PREFERRED:
         for child in children:
             if format_of(child) == form and (half := _HALF.fullmatch(unzipped(child).stem)):
@@ -161,13 +203,19 @@ def _pair(folder: Path, children: list[Path]) -> list[Path]:
     )
 
 
-def _children(folder: Path, top: bool = False) -> list[Path]:
+def _listing(folder: Path, top: bool = False) -> list[os.DirEntry]:
+    """The entries know which are folders, which saves a call to the system for each file."""
     try:
-        names = os.listdir(folder)  # noqa: PTH208 (sorting names is quicker than sorting paths)
+        with os.scandir(folder) as found:
+            children = [child for child in found if not _LITTER.fullmatch(child.name)]
     except OSError as error:
         raise InputError(f"{folder} can't be opened: {error.strerror}. Check its permissions.") from None
-    paths = [folder / name for name in sorted(names, key=_natural) if not _LITTER.fullmatch(name)]
-    return [path for path in paths if not (top and _NOTES.fullmatch(path.name) and path.is_file())]
+    children.sort(key=lambda child: _natural(child.name))
+    return [child for child in children if not (top and _NOTES.fullmatch(child.name) and child.is_file())]
+
+
+def _subfolders(folder: Path) -> list[Path]:
+    return [folder / child.name for child in _listing(folder) if child.is_dir()]
 
 
 def _natural(name: str) -> tuple[str, str]:

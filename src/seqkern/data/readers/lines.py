@@ -5,21 +5,23 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import numpy as np
 
 from seqkern.errors import InputError
 
 MAX_CHARACTERS = 2**30
-"""The limit for what is read at once: a table, a text, or one line of the formats that stream."""
+"""The limit for what is read at once: a text, a line, or one item of the formats that stream."""
 
 SAVE_AS = "Save it as UTF-8 text."
 MISSING = ("", "?", "NA", "N/A", "#N/A", "NaN", "nan", "NAN")
+NUMBER = r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?"
 THOUSANDS = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(ergebnis)?)\s*:?", re.IGNORECASE)
+_GROUPED = re.compile(r"([+-]?[1-9][0-9]{0,2})([.,'\u2019\s])([0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -54,17 +56,34 @@ def read_numbers(cells: list[str], path: Path, line: int, remedy: str = "") -> n
     return values
 
 
+def ungrouped(cell: str) -> str:
+    """Remove the thousands separators that can be nothing else, as in `1,234.5` or `1 234`."""
+    match = _GROUPED.fullmatch(cell)
+    return cell.replace(match[2], "") if match and not re.fullmatch(THOUSANDS, cell) else cell
+
+
 def total_error(path: object, line: int, cell: str) -> InputError:
     return InputError(
         f"{path}, line {line}: the row {cell!r} looks like a spreadsheet's total. Remove it, or rename it."
     )
 
 
+def encoding_error(where: object, remedy: str) -> InputError:
+    return InputError(f"{where}: not UTF-8, but another encoding or a binary file. {remedy}")
+
+
+def zero_byte_error(where: object, remedy: str) -> InputError:
+    return InputError(f"{where} holds zero bytes, as UTF-16 and workbooks do, so it is not UTF-8 text. {remedy}")
+
+
+def is_gzipped(path: Path) -> bool:
+    return path.name[-3:].lower() == ".gz"
+
+
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[str]]:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+def opened(path: Path, mode: str, **options: Any) -> Iterator[Any]:
     try:
-        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:  # to find a bad byte's line
+        with (gzip.open if is_gzipped(path) else open)(path, mode, **options) as file:
             yield file
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{path} is cut off, or is not gzipped. Copy it again, or remove .gz from its name.") from None
@@ -72,17 +91,20 @@ def _opened(path: Path) -> Iterator[IO[str]]:
         raise InputError(f"{path} can't be opened: {error.strerror}. Check the path and its permissions.") from None
 
 
+def _opened(path: Path) -> AbstractContextManager:
+    return opened(path, "rt", encoding="utf-8-sig", errors="surrogateescape")  # to find a bad byte's line
+
+
 def _checked(text: str, path: Path, line: int, remedy: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise InputError(
-            f"{path} holds more than {MAX_CHARACTERS:,} characters, the limit for a table, a text or a line. "
-            "Use a part of it."
+            f"{path} holds more than {MAX_CHARACTERS:,} characters, the limit for a text or a line. Use a part of it."
         )
     if not text.isascii():
         if byte := _UNDECODED.search(text):
             line += text.count("\n", 0, byte.start())
-            raise InputError(f"{path}, line {line}: not UTF-8, but another encoding or a binary file. {remedy}")
+            raise encoding_error(f"{path}, line {line}", remedy)
         text = unicodedata.normalize("NFC", text)
     if "\0" in text:
-        raise InputError(f"{path} holds zero bytes, as UTF-16 and workbooks do, so it is not UTF-8 text. {remedy}")
+        raise zero_byte_error(path, remedy)
     return text

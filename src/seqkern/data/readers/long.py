@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from seqkern.data.readers.columns import column_key
 from seqkern.data.readers.entry import MARKS, Entry, File, Request, frames
 from seqkern.data.readers.lines import MISSING, TOTAL, total_error
 from seqkern.data.readers.times import rank_times
-from seqkern.data.spreadsheet import column_key, parse_numbers
+from seqkern.data.spreadsheet import parse_numbers
 from seqkern.errors import InputError
 
 TIME_NAMES = ("time", "timestamp", "time_stamp", "datetime", "date", "t", "timestep", "time_step", "step", "frame")

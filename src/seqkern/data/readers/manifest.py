@@ -1,25 +1,17 @@
-"""Tables with an item a row: a text, or the path of a file."""
+"""Tables that list a file a row."""
 
 import math
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
 
-from seqkern.data.dataset import Kind
-from seqkern.data.readers.entry import MARKS, Entry, File, Request, Segment
+from seqkern.data.readers.contents import listed_path
+from seqkern.data.readers.entry import MARKS, Entry, File, Request, Segment, no_id_error
 from seqkern.data.spreadsheet import parse_numbers
 from seqkern.errors import InputError
 
 Reader = Callable[[File, Request], Iterator[Entry]]
-
-
-def read_texts(file: File, blocks: Iterable[pd.DataFrame], column: str) -> Iterator[Entry]:
-    for count, (line, row) in enumerate((row for block in blocks for row in _rows(file.path, block)), start=1):
-        name = file.id(row["id"]) if "id" in row else f"{file.name}:{count}"
-        kind: Kind = "biosequence" if column == "sequence" else "text"
-        yield _marked(Entry(name, kind, row[column], file.path, f"line {line}"), row)
 
 
 def read_manifest(file: File, blocks: Iterable[pd.DataFrame], request: Request, read_file: Reader) -> Iterator[Entry]:
@@ -43,16 +35,9 @@ def read_manifest(file: File, blocks: Iterable[pd.DataFrame], request: Request, 
                 yield _marked(entry, row)
 
 
-def listed_path(manifest: Path, cell: str) -> Path:
-    path = manifest.parent / cell.replace("\\", "/")
-    if cell.isascii() or path.exists():
-        return path
-    return manifest.parent / unicodedata.normalize("NFD", cell.replace("\\", "/"))  # as macOS names files
-
-
 def _rows(path: Path, block: pd.DataFrame) -> Iterator[tuple[int, dict[str, str]]]:
     if "id" in block and len(blank := block.index[block["id"] == ""]):
-        raise InputError(f"{path}, line {blank[0]}: the row has no id. Give every row one, or remove the column.")
+        raise no_id_error(f"{path}, line {blank[0]}")
     names = list(block.columns)
     for line, *cells in zip(block.index.tolist(), *(block[name].tolist() for name in names), strict=True):
         yield line, dict(zip(names, cells, strict=True))

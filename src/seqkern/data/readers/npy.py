@@ -1,5 +1,6 @@
 """NumPy's `.npy` files, of one series or many."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from seqkern.data.readers.entry import Entry, File, Request, frames
 from seqkern.errors import InputError
 
 BLOCK_VALUES = 2**20
+SMALL_BYTES = 2**20  # a file up to this size is quicker to read than to map
 
 
 def read_npy(file: File, request: Request) -> Iterator[Entry]:
@@ -40,6 +42,10 @@ def read_npy(file: File, request: Request) -> Iterator[Entry]:
             yield Entry(f"{file.name}:{count}", "series", frames(values, path, place), path, place)
 
 
+def shape_of(path: Path) -> tuple[int, ...]:
+    return _mapped(path).shape
+
+
 def _time_is_last(path: Path, shape: tuple[int, ...], request: Request) -> bool:
     axes = [str(len(shape) - 2), str(len(shape) - 1)]
     axis = request.columns.get("time")
@@ -58,10 +64,13 @@ def _copy(values: np.ndarray) -> np.ndarray:
 
 def _mapped(path: Path) -> np.ndarray:
     try:
-        array = np.lib.format.open_memmap(path, mode="r")
+        if path.stat().st_size > SMALL_BYTES:
+            array: np.ndarray = np.lib.format.open_memmap(path, mode="r")
+        else:
+            array = np.lib.format.read_array(io.BytesIO(path.read_bytes()), allow_pickle=False)
     except OSError as error:
         raise InputError(f"{path} can't be opened: {error.strerror}. Check the path and its permissions.") from None
-    except (ValueError, EOFError):
+    except (ValueError, EOFError, MemoryError):
         raise InputError(
             f"{path} is cut off, is no .npy file, or holds Python objects, which are never loaded. Save an array of "
             "numbers with numpy.save. Pad series of unequal lengths with NaN, or save one a file."

@@ -1,92 +1,62 @@
 """CSV and TSV files, told apart by their first lines."""
 
-import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from seqkern.data.readers.columns import Columns, column_key
+from seqkern.data.readers.contents import has_contents, head_lines, is_numeric, open_sheet, table_columns
 from seqkern.data.readers.entry import MARKS, Entry, File, Request, frames
 from seqkern.data.readers.lines import read_lines, read_numbers
 from seqkern.data.readers.long import is_time, read_long
-from seqkern.data.readers.manifest import Reader, listed_path, read_manifest, read_texts
+from seqkern.data.readers.manifest import Reader, read_manifest
+from seqkern.data.readers.sheet import Sheet
+from seqkern.data.readers.strings import read_strings
+from seqkern.data.readers.texts import TextTable
 from seqkern.data.readers.ucr import read_ucr
-from seqkern.data.spreadsheet import HEADER_LINES, WORKBOOKS, Columns, column_key, read_blocks
+from seqkern.data.spreadsheet import read_blocks
 from seqkern.errors import InputError
-
-CONTENTS = ("path", "text", "sequence", "id")
-OPTIONAL = (*MARKS, "start", "end", "time")
-_NUMERIC = re.compile(r"(?:[-+.,;\s\d\"?\N{MINUS SIGN}]|(?<=\d)e|nan?|inf)*+", re.IGNORECASE)
 
 
 def read_table(file: File, request: Request, read_file: Reader) -> Iterator[Entry]:
     """Read a manifest, whose files go to `read_file`, or a table of texts or of frames, or UCR's rows."""
     path = file.path
     strings = request.predicting and request.kind in ("text", "biosequence")
-    if strings and not _has_contents(path, request.columns, ("path", "text", "sequence")):
+    if strings and not has_contents(path, request.columns, ("path", "text", "sequence")):
         ours = "text" if request.kind == "text" else "sequence"
         raise InputError(
             f"{path} has no column {request.columns.get(ours, ours)}, and the model was trained on {request.kind} "
             "data. Give that name to the column to predict, or use a model of this kind of data."
         )
-    if not _has_contents(path, request.columns):
+    if not has_contents(path, request.columns):
         if not file.listed and (request.dims or 1) == 1 and _is_ucr(path, request):
             return read_ucr(file, request)
         if file.listed or (request.predicting and request.kind == "series"):
             return _read_one_series(file, request)
-    strict = not (request.predicting or file.listed)
-    blocks = read_blocks(path, _columns(request.columns, strict))
-    first = next(blocks)
-    blocks = itertools.chain([first], blocks)
-    texts = [name for name in ("text", "sequence") if name in first]
-    if texts and "path" in first and request.kind is None:
-        raise InputError(f"{path} has both path and {texts[0]}. Say which to read, as `kind: audio` or `kind: text`.")
-    if texts and not ("path" in first and request.kind in ("audio", "series")):
-        return read_texts(file, blocks, texts[-1] if request.kind == "biosequence" else texts[0])
-    if "path" not in first:
-        return read_long(file, blocks, request)
+    sheet = open_sheet(file, request)
+    if texts := TextTable.of(sheet, request):
+        return read_strings(file, texts)
+    if "path" not in sheet.names:
+        return read_long(file, read_blocks(sheet), request)
     if file.listed:
         raise InputError(f"{path} is a manifest among the data. Name that file itself as the data, or move it away.")
-    return read_manifest(file, blocks, request, read_file)
-
-
-def listed_files(path: Path, columns: Mapping[str, str]) -> list[Path]:
-    """Return the files that a table lists."""
-    if not _has_contents(path, columns, ("path",)):
-        return []
-    blocks = read_blocks(path, _columns(columns, strict=False))
-    cells = dict.fromkeys(cell for block in blocks if "path" in block for cell in block["path"] if cell)
-    return [listed_path(path, cell) for cell in cells]
-
-
-def holds_strings(path: Path, columns: Mapping[str, str]) -> bool:
-    """Whether a table has texts or sequences, and is no manifest."""
-    return _has_contents(path, columns, ("text", "sequence")) and not _has_contents(path, columns, ("path",))
-
-
-def _columns(renamed: Mapping[str, str], strict: bool) -> Columns:
-    theirs = {name: typed for name, typed in renamed.items() if name != "values"}
-    required = tuple(name for name in theirs if name != "time") if strict else ()
-    return Columns(required, OPTIONAL, CONTENTS, theirs)
-
-
-def _head(path: Path) -> list[str]:
-    return [text for _, text in itertools.islice(read_lines(path), HEADER_LINES)]
+    return read_manifest(file, read_blocks(sheet), request, read_file)
 
 
 def _is_ucr(path: Path, request: Request) -> bool:
     """Whether a .tsv file has a series a row, under no header but UCR's optional one."""
     if ".tsv" not in map(str.lower, path.suffixes[-2:]):
         return False
-    rows = [text.split("\t") for text in _head(path) if "\t" in text.strip()]
+    rows = [text.split("\t") for text in head_lines(path) if "\t" in text.strip()]
     if not rows:
         return not request.predicting  # one column is one series, and too little for a study
     cells = list(filter(None, map(str.strip, rows[0][1:])))
     if column_key(rows[0][0]) in ("label", "class", "target"):
-        return _names_frames(path, cells, _columns(request.columns, strict=False))
-    numeric = 2 * sum(map(_is_numeric, cells)) > len(cells)
-    if numeric and all(_is_numeric(row[0]) and not "".join(row[2:]).strip() for row in rows):
+        return _names_frames(path, cells, table_columns(request.columns, strict=False))
+    numeric = 2 * sum(map(is_numeric, cells)) > len(cells)
+    if numeric and all(is_numeric(row[0]) and not "".join(row[2:]).strip() for row in rows):
         raise InputError(
             f"{path} has two columns, which may be the times and values of one series, or a series a row. "
             "Start it with a row of names, such as time and value, and add a column id if it holds several series."
@@ -107,30 +77,13 @@ def _names_frames(path: Path, names: list[str], columns: Columns) -> bool:
     return True
 
 
-def _is_numeric(text: str) -> bool:
-    return bool(_NUMERIC.fullmatch(text))
-
-
-def _has_contents(path: Path, renamed: Mapping[str, str], names: tuple[str, ...] = CONTENTS) -> bool:
-    """Whether a line near the top names one of the columns, and is no series with such a label."""
-    if path.suffix.lower() in WORKBOOKS:
-        return True  # so that the spreadsheet's reader explains
-    wanted = {*names, *(column_key(renamed[name]) for name in names if name in renamed)}
-    for text in _head(path):
-        cells = re.split(r"[\t;,]", text.replace('"', ""), maxsplit=1000)
-        if len(cells) > 2 and _is_numeric(text.partition("\t")[2] or "-x"):
-            continue
-        if not wanted.isdisjoint(map(column_key, cells)):
-            return True
-    return False
-
-
 def _read_one_series(file: File, request: Request) -> Iterator[Entry]:
-    path, head = file.path, _head(file.path)
+    path, head = file.path, head_lines(file.path)
     if not head:
         raise InputError(f"{path} is empty. Copy it again, or leave it out.")
-    if not _is_numeric(head[0]) or re.fullmatch(r"[\t;,]0([\t;,]\d+)*", head[0]):  # the latter as pandas saves
-        return read_long(file, read_blocks(path, _columns(request.columns, strict=False), any_header=True), request)
+    if not is_numeric(head[0]) or re.fullmatch(r"[\t;,]0([\t;,]\d+)*", head[0]):  # the latter as pandas saves
+        sheet = Sheet.open(path, table_columns(request.columns, strict=False), any_header=True)
+        return read_long(file, read_blocks(sheet), request)
     separator = next((mark for mark in "\t;," if mark in head[0]), None)
     if re.match(r"0[\t;,]1([\t;,]2([\t;,]\d+)*)?$", head[0]) and "." in "".join(head):
         raise InputError(f"{path}: the first row may be a header or a frame. Start with a row of names, such as x,y.")

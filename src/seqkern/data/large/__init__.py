@@ -1,0 +1,1 @@
+"""Corpora that are too large to hold: their size, and their items in parts."""
