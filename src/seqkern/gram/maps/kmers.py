@@ -15,7 +15,7 @@ from seqkern.kernels.strings import StringKernel
 from seqkern.kernels.words import BagOfWords
 
 MOST_EXACT, SPARE_COLUMNS = 4_096, 64
-SKETCH_COLUMNS, OWN_SHARE = 2_048, 0.75
+SKETCH_COLUMNS, OWN_SHARE = 2_048, 0.5
 MOST_SHAPES = 10_000
 CANDIDATES_A_COLUMN = 4
 CENSUS_KMERS = 2**23  # the search for candidates ends after this many, once they are known not to fit

@@ -1,10 +1,11 @@
 """Low-rank features for any kernel, from its values with a few landmarks."""
 
 import copy
+import math
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import lapack
 from sklearn.utils.validation import check_is_fitted
 
 from seqkern.errors import InputError
@@ -15,7 +16,7 @@ from seqkern.progress import Progress
 
 LANDMARKS = 500
 ROUNDS = 16  # pivots are drawn in about this many blocks
-LEAST_RESIDUAL = 0.25
+LEAST_RESIDUAL = 0.25  # of the median in its block
 CHUNK_VALUES = 2**21
 
 
@@ -59,13 +60,11 @@ class LandmarkMap(FeatureMap):
         if not len(chosen):
             raise _no_features(sample)
         landmarks = _Sample(self.kernel_, copy.deepcopy(take(sample, chosen)))
-        values, vectors = np.linalg.eigh(landmarks.gram(np.arange(len(chosen))))
-        kept = np.flatnonzero(values > _noise(len(values), np.abs(values).max()))[::-1]
-        if not len(kept):
+        projection = _projection(landmarks.gram(np.arange(len(chosen))))
+        if not projection.size:
             raise _no_features(sample)
         self.landmarks_, self.diagonal_ = landmarks.items, landmarks.raw_diagonal
-        self.projection_ = vectors[:, kept] / np.sqrt(values[kept].clip(-values[0]))
-        self.columns_ = len(kept)
+        self.projection_, self.columns_ = projection, projection.shape[1]
         self.description_ = "Nystrom landmarks" if self.pivots == "random" else "pivoted Cholesky landmarks"
 
     def _transform(self, items: Items) -> np.ndarray:
@@ -100,29 +99,41 @@ class _Sample:
     def pivots(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Return up to `count` indices, and fewer where they leave nothing unexplained.
 
-        Each round draws a block of candidates, and drops those that the block's others explain, before it computes
-        their columns. It thus never divides by a small residual, which for an indefinite kernel is mostly noise.
+        The residuals are those of the map on the pivots so far: for a definite kernel, the diagonal that the Cholesky
+        factor leaves. An indefinite kernel makes some negative, and the factor itself would grow without bound there.
+        Drawing those items too brings the negative directions into the landmarks' matrix, which sets the damping.
         """
-        factor, chosen, residuals = np.empty((len(self.items), count)), np.empty(0, np.int64), self.diagonal.copy()
-        noise, block = _noise(len(self.items), residuals.max()), max(32, count // ROUNDS)
+        columns, chosen = np.empty((len(self.items), count)), np.empty(0, np.int64)
+        noise, block = _noise(len(self.items), self.diagonal.max()), max(32, math.ceil(count / ROUNDS))
         with Progress(count) as progress:
-            while len(chosen) < count and (odds := residuals * (residuals > noise)).any():
-                done = factor[:, : len(chosen)]
-                size = min(block, count - len(chosen), np.count_nonzero(odds))
-                drawn = rng.choice(len(odds), size, replace=False, p=odds / odds.sum())
-                least = max(noise, LEAST_RESIDUAL * float(np.median(odds[drawn])))
-                root, order, rank, _ = lapack.dpstrf(self.gram(drawn) - done[drawn] @ done[drawn].T, least, lower=True)
-                if not rank:
+            while (done := len(chosen)) < count:
+                features = columns[:, :done] @ _projection(columns[chosen, :done])
+                residuals = self.diagonal - np.einsum("ij,ij->i", features, features)
+                residuals[chosen] = 0
+                if not (odds := np.abs(residuals) * (np.abs(residuals) > noise)).any():
                     break
-                drawn = drawn[order[:rank] - 1]
-                progress.begin(rank)
-                left = self.columns(drawn) - done @ done[drawn].T
-                factor[:, len(chosen) : len(chosen) + rank] = new = solve_triangular(
-                    root[:rank, :rank], left.T, lower=True
-                ).T
-                residuals -= np.square(new).sum(axis=1)
-                residuals[drawn], chosen = 0, np.append(chosen, drawn)
+                size = min(block, count - done, np.count_nonzero(odds))
+                drawn = rng.choice(len(odds), size, replace=False, p=odds / odds.sum())
+                excess, drawn = drawn[residuals[drawn] < 0], drawn[residuals[drawn] > 0]
+                new = np.append(excess, self._distinct(drawn, features[drawn]))
+                progress.begin(len(new))
+                columns[:, done : done + len(new)], chosen = self.columns(new), np.append(chosen, new)
         return chosen
+
+    def _distinct(self, indices: np.ndarray, features: np.ndarray) -> np.ndarray:
+        """Drop the candidates that the others of their block explain, such as copies. At least one stays."""
+        if len(indices) < 2:
+            return indices
+        left = self.gram(indices) - features @ features.T
+        _, order, rank, _ = lapack.dpstrf(left, tol=LEAST_RESIDUAL * np.median(left.diagonal()), lower=True)
+        return indices[order[: max(rank, 1)] - 1]
+
+
+def _projection(gram: np.ndarray) -> np.ndarray:
+    """Return the inverse root of the landmarks' matrix on its positive directions, with the small ones damped."""
+    values, vectors = np.linalg.eigh(gram)
+    kept = np.flatnonzero(values > _noise(len(values), np.abs(values).max(initial=0)))[::-1]
+    return vectors[:, kept] / np.sqrt(values[kept].clip(-values.min(initial=0)))
 
 
 def _noise(size: int, scale: float) -> float:
