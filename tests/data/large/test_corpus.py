@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from seqkern.data.large import corpus as module
 from seqkern.data.large import heads
 from seqkern.data.large.corpus import LargeCorpus
-from seqkern.data.large.marks import check_labels
+from seqkern.data.large.marks import check_spellings
 from seqkern.data.readers import sheet, spans
 from seqkern.data.readers.dispatch import read_data
 from seqkern.errors import InputError
@@ -188,6 +188,6 @@ def test_all_parts_spell_a_group_alike(write, short_heads):
 
 
 def test_labels_from_several_parts_are_compared():
-    check_labels(["a", "A", "dog"], "a.csv")
+    check_spellings(["a", "A", "dog"], "a.csv")
     with pytest.raises(InputError, match="'Dog' is 'dog' elsewhere"):
-        check_labels(["dog", "Dog"], "a.csv")
+        check_spellings(["dog", "Dog"], "a.csv")

@@ -11,7 +11,7 @@ CLEAN = '{"id": 7, "text": "café\\nnoir", "label": 1}\n{"id": "b", "text": "", 
     ("name", "content"),
     [
         ("a.jsonl", CLEAN),
-        ("a.NDJSON.gz", CLEAN.rstrip()),
+        ("a.NDJSON.gz", CLEAN.rstrip().replace("1}", "1.0}")),
         ("a.jsonl", "\ufeff\r\n" + CLEAN.replace("\n", " \r\n\r\n")),
         ("a.jsonl", CLEAN.replace("é\\n", "e\\u0301\\r\\n").replace('""', "null")),
         ("a.jsonl", CLEAN.replace('"id": 7', '"meta": {"text": [1]}, " ID": " 7"')),

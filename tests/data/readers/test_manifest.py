@@ -82,6 +82,8 @@ def test_kind_chooses_between_recordings_and_their_transcripts(manifest):
     path = manifest("path,text\nw/b.flac,hi\nw/é.wav,ho")
     assert read_data(path, kind="text").items == ["hi", "ho"]
     assert read_data(path, kind="audio", sample_rate=4000).about.sample_rate == 4000
+    assert len(data_files(path)) == 3
+    assert data_files(manifest("path,text\nsrc/a.py,hi\nnot a row")) == [Path(path)]
 
 
 def test_texts_in_a_column_and_in_listed_files_are_the_same(write):

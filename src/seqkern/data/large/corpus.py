@@ -59,8 +59,8 @@ class LargeCorpus:
             return None
         surveys: list[Survey] = []
         head: list[Entry] = []
-        clash = False
-        for part in parts_with_test(Path(data), None if test is None else Path(test)):
+        path, clash = Path(data).expanduser(), False
+        for part in parts_with_test(path, None if test is None else Path(test).expanduser()):
             survey = Survey.of(part, replace(request, classes=frozenset(entry.label for entry in head)))
             if survey is None:
                 return None
@@ -69,7 +69,7 @@ class LargeCorpus:
             surveys.append(survey)
         for entry in head if clash else ():
             entry.id = f"{entry.split}/{entry.id}"
-        about = About(kind or inferred_kind(head), data_name(data))
+        about = About(kind or inferred_kind(head), data_name(path))
         marks = tuple(settle_marks(head))
         check_distinct(head)
         sources = [source for survey in surveys for source in survey.sources]

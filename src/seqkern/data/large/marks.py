@@ -41,7 +41,7 @@ class Marker:
         return cell
 
 
-def check_labels(labels: Iterable[str], where: object) -> None:
+def check_spellings(labels: Iterable[str], where: object) -> None:
     """Refuse labels that differ only in case or a full stop. No part can, if each holds one of the spellings."""
     usual: dict[str, str] = {}
     for label in labels:

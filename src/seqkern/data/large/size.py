@@ -90,7 +90,8 @@ def _in_table(sheet: Sheet, columns: Mapping[str, str], listed: bool) -> float:
 
 def _in_long_table(sheet: Sheet) -> float:
     """Count the runs of an id if each series has one. If their rows are mixed, read until most ids have recurred."""
-    column, ids = sheet.names.index("id"), set()
+    column = sheet.names.index("id")
+    ids: set[str] = set()
     rows = runs = 0
     for name, run in itertools.groupby(sheet.rows(), key=lambda row: row[1][column]):
         offsets = [place.offset for place, _ in run]

@@ -1,6 +1,7 @@
 """What a table holds, as far as its first lines tell."""
 
 import itertools
+import os
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -28,6 +29,9 @@ def listed_files(path: Path, columns: Mapping[str, str]) -> list[Path]:
     if "path" not in sheet.names:
         return []
     column = sheet.names.index("path")
+    strings = "text" in sheet.names or "sequence" in sheet.names
+    if strings and not os.path.isfile(listed_path(path, next(sheet.rows())[1][column])):  # noqa: PTH113
+        return []  # it can't be read as a manifest, and may be a corpus too large to go through
     return [listed_path(path, cell) for cell in dict.fromkeys(cells[column] for _, cells in sheet.rows()) if cell]
 
 

@@ -92,7 +92,7 @@ def files_in(folder: Path, above: tuple[Path, ...] = ()) -> list[Path]:
     """Return the files at any depth, with 2 before 10, and without those that systems leave behind."""
     if (real := folder.resolve()) in above:
         raise InputError(f"{folder} is a link to a folder that holds it. Remove the link.")
-    files = []
+    files: list[Path] = []
     for child in _listing(folder, top=not above):
         path = folder / child.name
         files += files_in(path, (*above, real)) if child.is_dir() else [path]

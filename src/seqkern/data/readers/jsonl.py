@@ -16,7 +16,9 @@ from seqkern.data.readers.spans import Place, Span, line_start, placed_lines
 from seqkern.data.readers.strings import Record, kind_of_column, read_strings, string_column
 from seqkern.errors import InputError
 
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)  # numbers stay as typed
+_DECODER = json.JSONDecoder(  # numbers stay as typed, except that 1.0 is 1
+    parse_int=str, parse_float=functools.partial(re.compile(r"\.0+$").sub, ""), parse_constant=lambda _: None
+)
 _RETURN = re.compile(r"\r\n?")
 
 
