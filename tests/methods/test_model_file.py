@@ -19,6 +19,9 @@ CASES = {
     "fda-mismatch": (sk.KernelFDA(sk.Mismatch(4, 1)), TEXTS, LABELS),
     "ridge-gaussian": (sk.KernelRidge(sk.Gaussian()), VECTORS, CODES * 1.5),
     "hmm": (sk.HMMClassifier(n_states=3, n_mix=2, n_iter=2), SERIES, LABELS),
+    "stream-kmers": (sk.StreamFDA(sk.KmerMap(sk.Wildcard(4, 1), rank=40, random_state=3)), TEXTS, LABELS),
+    "stream-words": (sk.StreamFDA(sk.KmerMap(sk.BagOfWords(tfidf=True), rank=5)), TEXTS, CODES),
+    "stream-landmarks": (sk.StreamRidgeClassifier(sk.LandmarkMap(sk.GlobalAlignment(), rank=8)), SERIES, LABELS),
 }
 STORED = Path(__file__).parent / "models"
 
@@ -91,6 +94,7 @@ def test_a_newer_format_asks_for_an_upgrade(saved):
         (sk.KernelSVC(sk.Linear()), "not fitted"),
         (sk.KernelSVC("precomputed").fit(np.eye(2), [0, 1]), "precomputed"),
         (sk.KernelPCA(sk.Linear()), "can't be saved"),
+        (sk.StreamFDA("precomputed").fit(np.eye(2), [0, 1]), "precomputed"),
     ],
 )
 def test_what_cannot_be_saved_leaves_the_old_file(model, message, saved):
@@ -108,11 +112,19 @@ def reloaded(estimator, X, y, folder):
     return sk.load(folder / "model.npz")
 
 
+def streamed(kind, rank=None):
+    return lambda kernel: sk.StreamFDA(sk.feature_map(kernel, kind, rank))
+
+
+STREAMED = [streamed("kmers"), streamed("kmers", 6), streamed("cholesky")]
+
+
+@pytest.mark.parametrize("learner", [sk.KernelSVC, *STREAMED])
 @pytest.mark.parametrize("fitted", [str.lower, str.upper])
 @pytest.mark.parametrize("given", [str.lower, str.upper])
-def test_files_of_dna_are_read_in_the_model_s_case(fitted, given, tmp_path):
+def test_files_of_dna_are_read_in_the_model_s_case(learner, fitted, given, tmp_path):
     X = list(map(fitted, DNA))
-    model = reloaded(sk.KernelSVC(sk.Spectrum(3)), X, list("AACC"), tmp_path)
+    model = reloaded(learner(sk.Spectrum(3)), X, list("AACC"), tmp_path)
     (tmp_path / "a.fa").write_text(given("".join(f">{x}\n{x}\n" for x in DNA)))
     (tmp_path / "a.csv").write_text(given("sequence\n" + "\n".join(DNA)))
     [table] = model.predict_files([tmp_path / "a.fa", tmp_path / "a.csv"])
@@ -127,7 +139,9 @@ def test_the_kind_of_strings_is_inferred(X, kind, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("learner", "y"), [(sk.KernelSVC, [0, 0, 1, 1]), (sk.KernelFDA, list("aabc")), (sk.KernelRidge, [0, 0, 1, 1])]
+    ("learner", "y"),
+    [(sk.KernelSVC, [0, 0, 1, 1]), (sk.KernelFDA, list("aabc")), (sk.KernelRidge, [0, 0, 1, 1])]
+    + [(learner, list("aabb")) for learner in STREAMED],
 )
 def test_strings_unlike_the_whole_support_get_no_prediction(learner, y, tmp_path, monkeypatch):
     monkeypatch.setattr("seqkern.methods.model.CHUNK_ITEMS", 2)
@@ -144,3 +158,11 @@ def test_a_string_that_lies_between_the_classes_keeps_its_label(tmp_path):
     (tmp_path / "a.txt").write_text("AC")
     [table] = model.predict_files([tmp_path / "a.txt"])
     assert table["label"][0] in ("a", "c")
+
+
+@pytest.mark.parametrize(("kernel", "X"), [(sk.GlobalAlignment(), SERIES), (sk.Gaussian(), VECTORS)])
+def test_a_model_on_landmarks_predicts_files_of_series(kernel, X, tmp_path):
+    model = reloaded(sk.StreamFDA(sk.LandmarkMap(kernel, 10)), X, LABELS, tmp_path)
+    np.save(tmp_path / "a.npy", X[0][None])
+    [table] = model.predict_files([tmp_path / "a.npy"])
+    np.testing.assert_allclose(table.iloc[:, 2:], model.decision_function(X[:1]))

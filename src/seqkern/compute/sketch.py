@@ -93,10 +93,10 @@ class Sketch:
         """Write a row of weighted counts for each string."""
         lookup = (self.keys, self.table, 65 - len(self.table).bit_length(), self.spare, self.seed)
         bins = np.zeros(len(self.keys) - 1 + 2 * self.spare)
-        scratch = (np.empty(BLOCK, np.uint64), np.empty(BLOCK, np.uint32), np.empty(BLOCK), bins)
+        scratch = (np.empty(BLOCK, np.uint64), np.empty(BLOCK, np.uint32), bins)
         _fill(tuple(letters), tuple(patterns), lookup, scratch, out, stop)
         if normalise:
-            lengths = np.sqrt(np.einsum("ij,ij->i", out, out))
+            lengths = np.sqrt(np.vecdot(out, out))
             out *= (1 / np.where(lengths > 0, lengths, 1))[:, None]
 
 
@@ -172,7 +172,7 @@ def _find_bins(codes: np.ndarray, size: int, lookup: tuple, targets: np.ndarray)
     keys, table, shift, spare, seed = lookup
     own = np.uint64(len(keys) - 1)
     for i in range(size):
-        targets[i] = own + ((_stir(_stir(codes[i] ^ seed)) >> np.uint64(32)) * np.uint64(2 * spare) >> np.uint64(32))
+        targets[i] = own + ((_stir(codes[i] ^ seed) >> np.uint64(32)) * np.uint64(2 * spare) >> np.uint64(32))
     for i in range(size):
         code, shared = codes[i], np.uint64(targets[i])
         slot = code >> np.uint64(shift)
@@ -188,7 +188,7 @@ def _find_bins(codes: np.ndarray, size: int, lookup: tuple, targets: np.ndarray)
 def _fill(letters: tuple, patterns: tuple, lookup: tuple, scratch: tuple, out: np.ndarray, stop: np.ndarray) -> None:
     values, ends, scales = letters
     windows, spans, weights = patterns[2], patterns[3], patterns[4]
-    codes, targets, amounts, bins = scratch
+    codes, targets, bins = scratch
     own, spare = len(lookup[0]) - 1, lookup[3]
     for item in range(len(ends) - 1):
         start, length = ends[item], ends[item + 1] - ends[item]
@@ -201,12 +201,14 @@ def _fill(letters: tuple, patterns: tuple, lookup: tuple, scratch: tuple, out: n
                 size = min(BLOCK, places - done)
                 _hash(values, start + done, size, patterns, shape, codes, 0)
                 _find_bins(codes, size, lookup, targets)
-                for i in range(size):  # it counts once for each window that holds it
-                    amounts[i] = weight * (min(done + i, last) - max(done + i - slack, 0) + 1)
-                for i in range(size if len(scales) else 0):
-                    amounts[i] *= scales[np.uint64(start + done + i)]
-                for i in range(size):
-                    bins[targets[i]] += amounts[i]
+                if slack or len(scales):
+                    for i in range(size):  # a k-mer counts once for each window that holds it
+                        times = min(done + i, last) - max(done + i - slack, 0) + 1
+                        scale = scales[np.uint64(start + done + i)] if len(scales) else 1.0
+                        bins[targets[i]] += weight * times * scale
+                else:
+                    for i in range(size):
+                        bins[targets[i]] += weight
         for column in range(own):
             out[item, column] = bins[column]
         for column in range(spare):

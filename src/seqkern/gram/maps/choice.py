@@ -7,16 +7,16 @@ from seqkern.kernels.base import Kernel
 from seqkern.parameters import check_choice
 
 KINDS = ("kmers", "cholesky", "nystrom")
-QUICK_SHAPES = 500
+FEW_SHAPES = 20  # more are slow, and spread the features so thinly that a sketch loses to landmarks
 
 
 def feature_map(kernel: Kernel, kind: str | None = None, rank: int | None = None, random_state: int = 0) -> FeatureMap:
-    """Return an unfitted map. Without `kind`, it counts k-mers where that is quick, and else takes "cholesky"."""
+    """Return an unfitted map. Without `kind`, it counts k-mers if they have few shapes, and else takes "cholesky"."""
     check_choice("The kind of feature map", kind, (None, *KINDS))
     pivots = "random" if kind == "nystrom" else "cholesky"
     chosen: FeatureMap = LandmarkMap(kernel, LANDMARKS if rank is None else rank, pivots, random_state)
     chosen.check_params()
-    if kind == "kmers" or (kind is None and 0 < count_shapes(kernel) <= QUICK_SHAPES):
+    if kind == "kmers" or (kind is None and 0 < count_shapes(kernel) <= FEW_SHAPES):
         chosen = KmerMap(kernel, rank, random_state)
         chosen.check_params()
     return chosen

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ MOST_SHAPES = 10_000
 CANDIDATES_A_COLUMN = 4
 CENSUS_KMERS = 2**23  # the search for candidates ends after this many, once they are known not to fit
 CHUNK_VALUES = 2**17  # letters and columns that are worked on together, within the second cache
-KMER_SECONDS, COLUMN_SECONDS = 1.5e-9, 1e-9
+KMER_SECONDS, COLUMN_SECONDS = 2.5e-9, 1e-9
 
 
 class KmerMap(FeatureMap):
@@ -52,13 +53,13 @@ class KmerMap(FeatureMap):
         counting = KMER_SECONDS * count_shapes(self.kernel) * float(np.sum(sizes))
         return counting + COLUMN_SECONDS * (self.rank or SKETCH_COLUMNS) * len(sizes)
 
-    def unrelated(self, X: list[str]) -> np.ndarray:
+    def unrelated(self, X: Any) -> np.ndarray:
         """Return whether each string shares no k-mer with the sample, so that its row is mere noise.
 
         A sketch doesn't know all the sample's k-mers, so it accepts any that is spelt in the sample's letters.
         """
         strings = self.check(X)
-        found = ~self.transform(strings)[:, : len(self.keys_)].any(axis=1)
+        found = np.count_nonzero(self.transform(strings)[:, : len(self.keys_)], axis=1) == 0
         if not self.exact_ and found.any():
             suspects = np.flatnonzero(found)
             found[suspects] = self._foreign([strings[index] for index in suspects])
@@ -95,14 +96,14 @@ class KmerMap(FeatureMap):
     def _frequent(self, sample: list[str], fitting: int) -> np.ndarray:
         """Return keys, the most frequent first. If there are no more than `fitting`, they are all the sample's."""
         patterns = Patterns.of(list(self.kernel_.patterns()))
-        keys, counts, seen = np.empty(0, np.uint64), np.empty(0), 0
+        keys, counts, seen = np.empty(0, np.uint64), np.empty(0, np.int64), 0
         for start, end in _cuts(_lengths(sample) * len(patterns.spans), CENSUS_KMERS // 4):
             letters = Letters.of(sample[start:end], self._words)
             for first, last in _cuts(np.full(len(patterns.spans), len(letters.values)), CENSUS_KMERS // 2):
                 found = np.concatenate([patterns.keys(letters, shape) for shape in range(first, last)])
                 new, times = np.unique(found, return_counts=True)
                 keys, places = np.unique(np.concatenate([keys, new]), return_inverse=True)
-                counts = np.bincount(places, np.concatenate([counts, times]))
+                counts = np.bincount(places, np.concatenate([counts, times])).astype(np.int64)
                 kept = np.argsort(-counts, kind="stable")[: 8 * MOST_KEYS]
                 keys, counts, seen = keys[kept], counts[kept], seen + len(found)
             if len(keys) > fitting and seen > CENSUS_KMERS:

@@ -112,7 +112,7 @@ class _Sample:
                 residuals[chosen] = 0
                 if not (odds := np.abs(residuals) * (np.abs(residuals) > noise)).any():
                     break
-                size = min(block, count - done, np.count_nonzero(odds))
+                size = min(block, count - done, int(np.count_nonzero(odds)))
                 drawn = rng.choice(len(odds), size, replace=False, p=odds / odds.sum())
                 excess, drawn = drawn[residuals[drawn] < 0], drawn[residuals[drawn] > 0]
                 new = np.append(excess, self._distinct(drawn, features[drawn]))

@@ -89,7 +89,7 @@ class StreamKMeans(TransformerMixin, ClusterMixin, StreamMethod):
         if not len(moments.classes):
             raise InputError("These moments have no classes to take as clusters. Add the rows with their clusters.")
         self.cluster_centers_ = moments.means.copy()
-        vars(self).pop("labels_", None)
+        self.__dict__.pop("labels_", None)  # those of an earlier fit
 
     def _nearest(self, F: np.ndarray) -> np.ndarray:
         origin = self.cluster_centers_.mean(axis=0)  # measuring from here keeps the digits of features with an offset
