@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-from drill import cluster, faults
+from drill import cluster, faults, stream
 from drill.study import Study
 
-SCENES = ["slurm", "generic", "kills", "damage", "disk"]
+SCENES = ["slurm", "generic", "kills", "damage", "disk", "stream"]
 
 parser = argparse.ArgumentParser(prog="python -m drill", description=__doc__)
 parser.add_argument("--scenes", nargs="+", choices=SCENES, default=SCENES)
@@ -19,8 +19,8 @@ parser.add_argument("--seed", type=int, default=0)
 options = parser.parse_args()
 
 
-def passed(scene: str, study: Study, outcome: str) -> None:
-    study.check_against(undisturbed)
+def passed(scene: str, study: Study, outcome: str, against: Study | None = None) -> None:
+    study.check_against(against or undisturbed)
     print(f"{scene}: {outcome}", flush=True)
 
 
@@ -29,6 +29,9 @@ with ExitStack() as stack:
     pool = stack.enter_context(ThreadPoolExecutor())  # a run on SLURM mostly waits, so the other scenes go on beside it
     queued = {name: Study(scratch / name) for name in cluster.OPTIONS if name in options.scenes}
     outcomes = {name: pool.submit(cluster.on_cluster, study, name) for name, study in queued.items()}
+    if "stream" in options.scenes:
+        streamed, killed, submitted = (stream.Streamed(scratch / f"stream-{index}") for index in range(3))
+        submission = pool.submit(stream.on_slurm, submitted)
 
     undisturbed = Study(scratch / "undisturbed")
     undisturbed.finish("--profile", "local")
@@ -46,6 +49,10 @@ with ExitStack() as stack:
         stack.callback(subprocess.run, ["umount", "--lazy", disk], check=True)
         study = Study(disk)
         passed("disk", study, faults.full_disk(study))
+    if "stream" in options.scenes:
+        streamed.finish()
+        passed("stream", killed, stream.kills(killed), streamed)
+        passed("stream", submitted, submission.result(), streamed)
     for name, outcome in outcomes.items():
         passed(name, queued[name], outcome.result())
 print("Every scene gave the undisturbed Gram matrix and predictions, and computed no sound shard again.")

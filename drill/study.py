@@ -31,9 +31,16 @@ def shard(index):
 class Study:
     """A working folder. After every run, it checks that no shard was computed which had been sound before."""
 
+    compared = (MATRIX, PREDICTIONS)
+
     def __init__(self, folder: Path):
         self.folder, self.sound = folder, set()
         self.transcript = folder.with_suffix(".log")  # outside the folder, whose disk may be full
+        folder.mkdir(exist_ok=True)
+        self.write()
+
+    def write(self):
+        folder = self.folder
         for index, (series, label) in enumerate(zip(*warped_waves(120, noise=1), strict=True)):
             path = folder / ("train" if index < 80 else "test") / str(label) / f"{index}.npy"
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -97,7 +104,7 @@ class Study:
             (self.folder / name).unlink()
 
     def check_against(self, undisturbed):
-        for name in (MATRIX, PREDICTIONS):
+        for name in self.compared:
             assert (self.folder / name).read_bytes() == (undisturbed.folder / name).read_bytes(), f"{name} differs"
         assert not list(self.folder.glob("results/**/.partial-*")), "A scratch file is left"
 

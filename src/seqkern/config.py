@@ -5,13 +5,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jsonschema
 import yaml
 
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.errors import InputError
+
+if TYPE_CHECKING:
+    from seqkern.data.dataset import Kind  # the Snakefile starts sooner without NumPy
 
 FOLDER_NAME = re.compile(r"(?!reference\Z)[^./\\{}\s]([^/\\{}\x00-\x1f]*[^/\\{}\s])?")
 
@@ -44,7 +47,7 @@ class Study:
     corpus: str | None = None
     data: str | None = None
     test: str | None = None
-    kind: str | None = None
+    kind: "Kind | None" = None
     columns: dict[str, str] | None = None
     sample_rate: int | None = None
     language: str | None = None
@@ -58,6 +61,9 @@ class Study:
     clusters: int | None = None
     memory_gb: float | None = None
     shards: int | None = None
+    scale: str = "auto"
+    rank: int | None = None
+    feature_map: str | None = None
     published: list[dict[str, Any]] = field(default_factory=list)
 
 

@@ -1,6 +1,7 @@
 """Small seeded inputs."""
 
 import numpy as np
+import pandas as pd
 
 
 def walks(count, dims=2, lengths=(3, 20), seed=0):
@@ -18,3 +19,12 @@ def warped_waves(count, classes=3, seed=0, noise=0.3):
         wave = np.c_[np.sin(2 * np.pi * (label + 1) * time), 100 * np.cos(np.pi * time)]
         series.append(wave + rng.normal(size=wave.shape) * [noise, 100 * noise])
     return series, labels
+
+
+def two_genomes(count, length=30):
+    """Two classes that differ in their share of G and C, one after the other."""
+    rng, labels = np.random.default_rng(0), np.repeat(["at", "gc"], count // 2)
+    letters = rng.integers(2, size=(count, length)) + 2 * (
+        rng.random((count, length)) < np.where(labels == "gc", 0.7, 0.3)[:, None]
+    )
+    return pd.DataFrame({"label": labels, "sequence": np.array(list("ATGC"))[letters].view(f"U{length}").ravel()})

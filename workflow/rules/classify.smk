@@ -72,6 +72,7 @@ rule tabulate:
         significance="results/{study}/significance.tsv",
         settings="results/{study}/settings.tsv",
         widths="results/{study}/widths.tsv",
+        confusion="results/{study}/confusion.tsv",
     log:
         "results/{study}/logs/tabulate.log",
     wildcard_constraints:
@@ -132,6 +133,8 @@ rule fit_model:
         table="results/{study}/model.tsv",
     log:
         "results/{study}/logs/fit_model.log",
+    wildcard_constraints:
+        study=studies_with("classify"),
     conda:
         ENVIRONMENT
     threads: threads_for_learner

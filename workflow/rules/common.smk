@@ -5,12 +5,15 @@ import os
 import re
 from dataclasses import asdict
 
-from seqkern.config import READING, load_config
+import psutil
+
+from seqkern.config import READING, TASKS, load_config
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.plots.catalogue import PLOTS
 from seqkern.provenance import code_stamp, data_state, short_digest
 from seqkern.records import read_json
 from seqkern.studies.plan import Plan
+from seqkern.studies.stream.route import Route, route_of
 
 with stop_on_input_error():
     CONFIG = load_config(config, HOME)
@@ -22,22 +25,23 @@ CACHING = workflow.workflow_settings.cache is not None  # otherwise Snakemake wa
 ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
 os.environ.update(SEQKERN_CHECKOUT=HOME.absolute().as_uri())  # what that environment installs
 
+LARGE_NODE_GB = 512  # on a cluster, a study that needs more is streamed, unless it states its `memory_gb`
 GRAM = "results/{study}/gram/{features}/{kernel}/{split}"
 RUN = "results/{study}/selection/{features}/{method}"
 
 
-def as_submitted(key, digest):
-    """A job on a cluster reads this file again. It must keep the digest under which the run will store its results."""
-    name = f"SEQKERN_DIGEST_{short_digest(key)}"
+def as_submitted(key, find):
+    """A job on a cluster reads this file again. It must keep what `find` gave the run that submitted it."""
+    name = f"SEQKERN_RUN_{short_digest(key)}"
     if not (workflow.remote_exec and name in os.environ):
-        os.environ[name] = digest
+        os.environ[name] = find()
     return os.environ[name]
 
 
 @functools.cache
 def code_of(*parts, libraries=()):
     """Snakemake doesn't see edits to the library, so each stage takes a digest of its code as a parameter."""
-    return as_submitted(parts, code_stamp(*parts, libraries=libraries))
+    return as_submitted(parts, lambda: code_stamp(*parts, libraries=libraries))
 
 
 GRAM_PARTS = ("data", "features", "compute", "kernels", "gram")
@@ -61,9 +65,22 @@ def study_of(wildcards):
     return CONFIG.studies[wildcards.study]
 
 
-def studies_with(*tasks):
-    """A wildcard constraint that keeps a rule to the studies of some tasks."""
-    names = [re.escape(name) for name, study in CONFIG.studies.items() if study.task in tasks]
+def node_gb(wildcards=None):
+    """The most memory that a job can have. A cluster's is unknown."""
+    return psutil.virtual_memory().total // 10**9 if workflow.local_exec else 10**6
+
+
+ROUTES = {
+    name: as_submitted(asdict(study), lambda: route_of(study, min(node_gb(), LARGE_NODE_GB)).value)
+    for name, study in CONFIG.studies.items()
+}
+STREAMED = (Route.STORED, Route.IN_PLACE)
+
+
+def studies_with(*tasks, routes=(Route.EXACT,)):
+    """A wildcard constraint that keeps a rule to the studies of some routes, and of some tasks or all."""
+    studies = [study for study in CONFIG.studies.values() if ROUTES[study.name] in routes]
+    names = [re.escape(study.name) for study in studies if study.task in (tasks or TASKS)]
     return "|".join(names) or "(?!)"  # an empty constraint would allow every study
 
 
@@ -86,8 +103,8 @@ def state_of(study):
 
 
 def data_digest(wildcards):
-    state = state_of(wildcards.study)
-    return state and as_submitted(data_source(wildcards.study), state.digest)
+    source = data_source(wildcards.study)
+    return as_submitted(source, lambda: state_of(wildcards.study).digest) if source["paths"] else None
 
 
 def reading_options(wildcards):
@@ -99,8 +116,24 @@ def read_plan(path, modified):
     return Plan.load(path)
 
 
+@functools.cache
+@stop_on_input_error()
+def in_place_plan(name):
+    """This plan takes no job, so a dry run lists all the work."""
+    from seqkern.studies.budget import Budget
+    from seqkern.studies.stream.blocks import InPlace
+    from seqkern.studies.stream.planning import plan_in_place
+
+    plan = plan_in_place(CONFIG.studies[name], InPlace.open(**asdict(CONFIG.studies[name])))
+    if workflow.output_settings.dryrun:
+        logger.warning(f"Plan of {name}: {Budget.of(plan)}.")
+    return plan
+
+
 def plan_of(study):
     """Return a study's plan. Until it is up to date, Snakemake puts off the rule that asks."""
+    if ROUTES[study] == Route.IN_PLACE:
+        return in_place_plan(study)
     path = str(checkpoints.plan.get(study=study).output.plan)
     return read_plan(path, os.stat(path).st_mtime_ns)
 

@@ -69,6 +69,8 @@ checkpoint plan:
         plan="results/{study}/plan.json",
     log:
         "results/{study}/logs/plan.log",
+    wildcard_constraints:
+        study=studies_with(routes=(Route.EXACT, Route.STORED)),
     localrule: True
     conda:
         ENVIRONMENT
@@ -76,6 +78,7 @@ checkpoint plan:
         node_gb=node_gb,
     params:
         study=lambda wildcards: asdict(study_of(wildcards)),
+        streamed=lambda wildcards: ROUTES[wildcards.study] in STREAMED,
         code=STUDY_CODE,
     script:
         "../scripts/plan.py"
@@ -103,20 +106,35 @@ rule extract_features:
 
 
 rule describe:
-    """Write down the data's credit, the plan's choices, and others' results."""
+    """Write down the data's credit and the plan's choices."""
     input:
         all_features,
     output:
-        notes="results/{study}/notes.txt",
-        published="results/{study}/published.tsv",
+        "results/{study}/notes.txt",
     log:
         "results/{study}/logs/describe.log",
+    wildcard_constraints:
+        study=studies_with(),
     localrule: True
     conda:
         ENVIRONMENT
     params:
         plan=lambda wildcards: asdict(plan_of(wildcards.study)),
-        published=setting("published"),
         code=STUDY_CODE,
     script:
         "../scripts/describe.py"
+
+
+rule list_published:
+    output:
+        "results/{study}/published.tsv",
+    log:
+        "results/{study}/logs/list_published.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        published=setting("published"),
+        code=code_of("data/results.py"),
+    script:
+        "../scripts/list_published.py"

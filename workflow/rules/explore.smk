@@ -9,6 +9,7 @@ rule explore:
         described="results/{study}/items.tsv",
         clusters="results/{study}/clusters.tsv",
         outliers="results/{study}/outliers.tsv",
+        points="results/{study}/arrays/points.tsv",
         picture="results/{study}/arrays/matrix.npz",
     log:
         "results/{study}/logs/explore.log",

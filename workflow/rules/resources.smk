@@ -2,7 +2,6 @@
 
 import math
 
-import psutil
 from snakemake.exceptions import IncompleteCheckpointException
 
 from seqkern.studies import budget
@@ -47,6 +46,8 @@ def data_need(wildcards, input):
 
 FOR_DATA = asking(data_need)
 FOR_FILES = asking(lambda wildcards, input: budget.Need.for_files(input.size))
+FOR_PASS = asking(lambda wildcards, input: budget.pass_need(plan_of(wildcards.study).stream))
+FOR_SOLVE = asking(lambda wildcards, input: budget.solve_need(plan_of(wildcards.study).stream))
 FOR_ANALYSIS = asking(lambda wildcards, input: budget.analysis_need(plan_of(wildcards.study)))
 
 
@@ -61,8 +62,3 @@ def threads_for_learner(wildcards, input, attempt):
     """On one machine, a job takes the share of the cores that it needs of the memory, so that few run at once."""
     share = budget.learner_need(plan_of(wildcards.study)).mem_mb() / (1000 * node_gb(wildcards))
     return max(1, math.ceil(share * (workflow.cores or 1))) if workflow.local_exec and not workflow.remote_exec else 1
-
-
-def node_gb(wildcards):
-    """The most memory that a job can have. A cluster's is unknown."""
-    return psutil.virtual_memory().total // 10**9 if workflow.local_exec else 10**6

@@ -97,10 +97,21 @@ $defs:
         type: number
         exclusiveMinimum: 0
       shards:
-        description: The number of jobs that compute one Gram matrix.
+        description: The number of jobs that compute one Gram matrix, or make one pass over a streamed corpus.
         type: integer
         minimum: 1
         maximum: 10000
+      scale:
+        description: Whether to compute Gram matrices, or to stream the items through a feature map.
+        enum: [auto, exact, stream]
+      rank:
+        description: The columns of a streamed study's feature maps.
+        type: integer
+        minimum: 2
+        maximum: 16384
+      feature_map:
+        description: How a streamed study turns a kernel into features.
+        enum: [kmers, cholesky, nystrom]
       published:
         description: Others' results, to show beside ours.
         type: array

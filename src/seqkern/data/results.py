@@ -2,8 +2,10 @@
 
 import os
 import re
-from collections.abc import Collection
+import shutil
+from collections.abc import Collection, Iterable
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any, TextIO
 
 import pandas as pd
@@ -22,6 +24,7 @@ TEXT_COLUMNS = frozenset(
         "fold",
         "method",
         "features",
+        "kernel",
         "language",
         "target",
         "word",
@@ -39,6 +42,16 @@ def write_table(path: PathLike | TextIO, table: pd.DataFrame, *, header: bool = 
     guarded = table.assign(**constants)[[*constants, *table.columns]].rename(columns=_guard).map(_guard)
     with atomic(path) if isinstance(path, str | os.PathLike) else nullcontext(path) as target:
         guarded.to_csv(target, sep="\t", header=header, index=False, float_format="%.6g", lineterminator="\n")
+
+
+def join_tables(path: PathLike, parts: Iterable[PathLike]) -> None:
+    """Write tables with the same columns as one, without holding any. A part may be an empty file."""
+    with atomic(path) as scratch, scratch.open("wb") as target:
+        for part in parts:
+            with Path(part).open("rb") as source:
+                if target.tell():
+                    source.readline()
+                shutil.copyfileobj(source, target)
 
 
 def read_table(path: PathLike, text: Collection[str] = ()) -> pd.DataFrame:

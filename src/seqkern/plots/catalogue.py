@@ -31,7 +31,7 @@ PLOTS = {
     ),
     "confusion": Plot(
         "classification:confusion",
-        ("predictions.tsv",),
+        ("confusion.tsv",),
         "Test items by true and predicted class. Cells hold counts, and are shaded by their share of the true class.",
     ),
     "alignment": Plot(
@@ -54,9 +54,15 @@ PLOTS = {
     ),
     "pca": Plot(
         "explore:pca",
-        ("items.tsv",),
-        "The items on the first two kernel principal components, by cluster, and by label if there are labels. "
+        ("arrays/points.tsv",),
+        "The items, or a random sample of up to 5,000, on the first two kernel principal components of all of them. "
         "Labels play no part in the projection.",
+    ),
+    "approximation": Plot(
+        "approximation:approximation",
+        ("arrays/approximation.tsv",),
+        "Inner products of the streamed features against the exact kernel, for random pairs of sampled items. "
+        "Points on the line are exact.",
     ),
     "outliers": Plot(
         "explore:outliers",

@@ -78,17 +78,17 @@ def width(title: str, widths: pd.DataFrame, errors: pd.DataFrame) -> Figure:
     return figure
 
 
-def confusion(title: str, predictions: pd.DataFrame) -> Figure:
+def confusion(title: str, table: pd.DataFrame) -> Figure:
     """A matrix for each method and feature set: counts, shaded by their share of the true class."""
-    classes = sorted({*predictions["label"], *predictions["predicted"]})
-    runs = predictions.groupby(["features", "method"], sort=False)
-    columns = min(4, predictions["method"].nunique())
+    classes = sorted({*table["label"], *table["predicted"]})
+    runs = table.groupby(["features", "method"], sort=False)
+    columns = min(4, table["method"].nunique())
     rows, side = math.ceil(len(runs) / columns), min(7, 1.2 + 0.22 * max(9, len(classes)))
     figure = Figure(figsize=(1.2 + side * columns, 0.4 + (side + 0.2) * rows))
     step = math.ceil(len(classes) / 40)
     for index, ((features, method), part) in enumerate(runs):
         ax = figure.add_subplot(rows, columns, index + 1)
-        counts = pd.crosstab(part["label"], part["predicted"]).reindex(index=classes, columns=classes, fill_value=0)
+        counts = part.pivot_table("n", "label", "predicted", "sum", 0).reindex(classes, columns=classes, fill_value=0)
         shares = 100 * counts.to_numpy() / np.maximum(1, counts.to_numpy().sum(axis=1, keepdims=True))
         image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=100)
         if len(classes) <= MOST_ANNOTATED_CLASSES:

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from seqkern.plots.planes import MOST_NAMES, label_components, scatter
+from seqkern.plots.planes import MOST_NAMES, label_components, marker_scale, scatter
 from seqkern.plots.style import GREY, VERMILION
 
 MOST_LISTED = 15
 
 
 def pca(title: str, items: pd.DataFrame) -> Figure:
-    """The first two principal components, by cluster, and by label if there are labels."""
-    panels = {"cluster": "By k-means cluster"} | ({"label": "By label"} if "label" in items else {})
+    """The first two principal components, by cluster and by label, where the items have those."""
+    panels = {key: text for key, text in {"cluster": "By k-means cluster", "label": "By label"}.items() if key in items}
     figure = Figure(figsize=(1 + 5.4 * len(panels), 5.6))
     for ax, (column, heading) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):
         scatter(ax, items.astype({column: str}), column)
@@ -20,7 +20,7 @@ def pca(title: str, items: pd.DataFrame) -> Figure:
         ax.set_title(heading)
         if items[column].nunique() <= MOST_NAMES:
             columns = int(np.clip(70 // (7 + items[column].astype(str).str.len().max()), 1, 6))
-            ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=columns, markerscale=1.5)
+            ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=columns, markerscale=marker_scale(items))
     figure.suptitle(f"{title}: kernel PCA")
     return figure
 

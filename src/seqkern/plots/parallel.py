@@ -32,7 +32,11 @@ def _wide(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.DataF
 
 
 def _finish(figure: Figure, title: str) -> Figure:
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    handles: dict[str, Any] = {}
+    for ax in figure.axes:
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
+            handles.setdefault(label, handle)
+    figure.legend(handles.values(), handles, loc="outside lower center", ncols=4)
     figure.suptitle(title)
     return figure
 

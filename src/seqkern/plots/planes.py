@@ -16,7 +16,7 @@ MOST_NAMES = 24
 
 def scatter(ax: Axes, points: pd.DataFrame, by: str) -> None:
     """Draw `x` against `y`, with a colour and a marker for each value of the column `by`, if it has few."""
-    size = float(np.clip(6000 / len(points), 4, 22))
+    size = _marker_area(points)
     if by not in points or points[by].nunique() > MOST_NAMES:
         ax.scatter(points["x"], points["y"], size, GREY, alpha=0.7, linewidths=0)
         return
@@ -28,6 +28,15 @@ def scatter(ax: Axes, points: pd.DataFrame, by: str) -> None:
         ax.scatter(
             part["x"], part["y"], size, colour, marker=marker, alpha=0.8, linewidths=0, label=label, zorder=order
         )
+
+
+def marker_scale(points: pd.DataFrame) -> float:
+    """How much a legend enlarges the markers of these points."""
+    return (40 / _marker_area(points)) ** 0.5
+
+
+def _marker_area(points: pd.DataFrame) -> float:
+    return float(np.clip(6000 / len(points), 4, 22))
 
 
 def label_components(ax: Axes, points: pd.DataFrame) -> None:

@@ -17,6 +17,8 @@ CAPTIONS = {
     "settings": "The settings that the inner folds chose in each split.",
     "model": "The model that is saved as model.npz.",
     "widths": "Inner and test error at each kernel width. Nothing is selected from the test errors.",
+    "confusion": "Test items by true and predicted class.",
+    "approximation": "How far the streamed features' inner products lie from the exact kernel, on a sample.",
     "published": "Results that others published, as the config gives them.",
     "beside_published": "The errors measured here, each beside the published one.",
     "label_noise": "Test error with a share of the training labels flipped.",

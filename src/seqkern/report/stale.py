@@ -13,7 +13,7 @@ def remove_unplanned(workflow: Any, study: Path) -> list[Path]:
 
     planned = {Path(path) for job in workflow.dag.jobs for path in (*job.input, *job.output)}
     removed = []
-    for path in sorted({*study.glob("*.tsv"), *study.glob("figures/*")} - planned):
+    for path in sorted({*study.glob("*.tsv"), *study.glob("*.np[yz]"), *study.glob("figures/*")} - planned):
         made = workflow.persistence.metadata(IOFile(path.as_posix())) or {}
         if path.is_file() and path.stat().st_mtime <= (made.get("endtime") or 0):  # later, it is the user's edit
             path.unlink()

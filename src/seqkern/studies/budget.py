@@ -1,5 +1,6 @@
 """What a plan will cost, what its jobs ask a scheduler for, and whether that fits."""
 
+import logging
 import math
 import shutil
 from collections.abc import Callable
@@ -8,12 +9,14 @@ from pathlib import Path
 from typing import Self
 
 from seqkern.errors import InputError
-from seqkern.studies.plan import Matrix, Plan
+from seqkern.studies.plan import Matrix, Plan, Streaming
 
 BASE_BYTES = 400e6  # Python, the libraries, and numba's compiler
 TILE_SIDE = 512
 BYTES_A_SECOND = 50e6  # a busy shared disk
 SLACK = 4  # estimates come from one fast core, and a job that overruns is killed
+MOST_TEXTS = 20_000  # of parallel text, on the exact route
+SAMPLE_BYTES = 600e6  # a streamed study's sample, or a chunk, with its features
 
 
 @dataclass(frozen=True)
@@ -76,21 +79,41 @@ def analysis_need(plan: Plan) -> Need:
     return Need(8 * (len(plan.matrices) + 5) * plan.items**2, 60 + 5e-10 * plan.items**3)
 
 
+def most_exact_items(task: str, memory_gb: float) -> float:
+    """The most items whose matrices a job can hold, as `learner_need` and `analysis_need` count them."""
+    if task == "parallel-text":
+        return MOST_TEXTS
+    return math.sqrt(max(0, 1e9 * memory_gb - BASE_BYTES) / 1.25 / (48 if task == "explore" else 24))
+
+
+def pass_need(stream: Streaming) -> Need:
+    """One part's share of a pass over a streamed corpus."""
+    return Need(
+        SAMPLE_BYTES + 2 * stream.moment_bytes, (stream.reading_seconds + stream.mapping_seconds) / stream.parts
+    )
+
+
+def solve_need(stream: Streaming) -> Need:
+    """A job on the sample, or on merged statistics."""
+    return Need(SAMPLE_BYTES + 5 * stream.moment_bytes, 60 + stream.sample_seconds)
+
+
 def matrix_bytes(plan: Plan, matrix: Matrix) -> int:
     return 8 * matrix.layers * plan.items**2
 
 
 @dataclass(frozen=True)
 class Budget:
-    matrices: int
-    shards: int
-    cells: float
+    work: str
     core_hours: float
     memory_gb: float
     disk_gb: float
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
+        if plan.stream:
+            return cls._streaming(plan, plan.stream)
+
         def total(measure: Callable[[Matrix], float]) -> float:
             return sum(measure(m) * (max(1, len(plan.splits)) if m.per_split else 1) for m in plan.matrices)
 
@@ -100,38 +123,62 @@ class Budget:
         final = max((matrix_bytes(plan, m) for m in plan.matrices if m.per_split), default=0) * (len(plan.splits) > 1)
         disk = 1.5 * (total(lambda m: matrix_bytes(plan, m)) + final) + len(plan.features) * plan.feature_bytes
         return cls(
-            matrices=round(total(lambda m: 1)),
-            shards=round(total(lambda m: m.shards)),
-            cells=total(lambda m: m.cells * m.layers),
+            work=f"{total(lambda m: 1):,.0f} Gram matrices in {total(lambda m: m.shards):,.0f} shards, "
+            f"{total(lambda m: m.cells * m.layers):.2g} cells",
             core_hours=total(lambda m: m.seconds) / 3600,
             memory_gb=max(need.mem_mb() for need in needs) / 1e3,
             disk_gb=disk / 1e9,
         )
 
-    def __str__(self) -> str:
-        return (
-            f"{self.matrices:,} Gram matrices in {self.shards:,} shards, {self.cells:.2g} cells, about "
-            f"{_figure(self.core_hours)} core-hours of kernels, up to {_figure(self.memory_gb)} GB of memory a job, "
-            f"and {_figure(self.disk_gb)} GB of disk"
+    @classmethod
+    def _streaming(cls, plan: Plan, stream: Streaming) -> Self:
+        splits = len({*plan.splits, plan.final_split})
+        each = 2 * stream.reading_seconds + stream.mapping_seconds * (1.2 if plan.splits else 2) + stream.sample_seconds
+        return cls(
+            work=f"about {plan.items:,} items streamed in {stream.parts:,} parts",
+            core_hours=(stream.reading_seconds + splits * each) / 3600,
+            memory_gb=max(pass_need(stream).mem_mb(), solve_need(stream).mem_mb()) / 1e3,
+            disk_gb=(splits * (stream.parts + 2) * stream.moment_bytes / 2 + 150 * plan.items) / 1e9,
         )
 
-    def check(self, memory_gb: float, disk_gb: float) -> None:
+    def __str__(self) -> str:
+        return (
+            f"{self.work}, about {_figure(self.core_hours)} core-hours of kernels, up to "
+            f"{_figure(self.memory_gb)} GB of memory a job, and {_figure(self.disk_gb)} GB of disk"
+        )
+
+    def check(self, memory_gb: float, disk_gb: float, streamed: bool = False) -> None:
         if self.memory_gb > memory_gb:
             raise InputError(
-                f"A method needs about {_figure(self.memory_gb)} GB of memory for its matrix, and a job can have "
-                f"{_figure(memory_gb)} GB. Use a sample of the items, or run on a cluster with larger nodes "
-                "(--profile slurm) and state their memory as the study's `memory_gb`."
+                f"A method needs about {_figure(self.memory_gb)} GB of memory, and a job can have "
+                f"{_figure(memory_gb)} GB. {'Lower `rank`' if streamed else 'Set `scale: stream`'}, or run on a "
+                "cluster with larger nodes (--profile slurm) and state their memory as the study's `memory_gb`."
             )
         if self.disk_gb > disk_gb:
             raise InputError(
-                f"The matrices need about {_figure(self.disk_gb)} GB of disk, and {_figure(disk_gb)} GB are free. "
-                "Try fewer widths, kernels or folds, or work in a folder on a larger disk."
+                f"The study needs about {_figure(self.disk_gb)} GB of disk, and {_figure(disk_gb)} GB are free. "
+                + (
+                    "Lower `rank` or `shards`"
+                    if streamed
+                    else "Set `scale: stream`, try fewer widths, kernels or folds"
+                )
+                + ", or work in a folder on a larger disk."
             )
 
 
-def room_for(results: Path) -> float:
+def approve(plan: Plan, memory_gb: float, path: str) -> None:
+    """State what a plan will cost, and save it in its study's folder if that fits."""
+    budget, folder = Budget.of(plan), Path(path).parent
+    logging.getLogger(__name__).warning("Plan of %s: %s.", folder.name, budget)
+    budget.check(memory_gb, _room_for(folder), streamed=plan.stream is not None)
+    plan.save(path)
+
+
+def _room_for(results: Path) -> float:
     """Return the GB that a study's folder can grow to: what is free, and what its matrices already take."""
-    taken = sum(path.stat().st_size for path in results.glob("gram/**/*") if path.is_file())
+    taken = sum(
+        path.stat().st_size for path in (*results.glob("gram/**/*"), *results.glob("stream/**/*")) if path.is_file()
+    )
     return (shutil.disk_usage(results).free + taken) / 1e9
 
 

@@ -34,3 +34,7 @@ LEARNERS = {
     "fda": Learner("fda:KernelFDA"),
     "hmm": Learner("hmm:HMMClassifier", kinds=("audio", "series")),
 }
+STREAM_LEARNERS = {
+    "fda": Learner("streamed:StreamFDA", {"reg": [0.3, 0.03, 3, 30]}),
+    "ridge": Learner("streamed:StreamRidgeClassifier", {"alpha": [0.1, 0.01, 1, 10]}),
+}

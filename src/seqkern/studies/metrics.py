@@ -1,21 +1,28 @@
-"""Intervals and tests for error rates, where the items of one group (a speaker, say) are not independent."""
+"""Intervals and tests for error rates, where the items of one group (a speaker, say) are not independent.
+
+Where `counts` is given, each row stands for that many items.
+"""
+
+from typing import Any
 
 import numpy as np
-from scipy.special import betaincinv, stdtrit
+from scipy.special import bdtr, betaincinv, ndtr, stdtrit
 
 LEVEL = 0.95
+MOST_STEPS = 1e8  # of the exact paired test
 
 
-def error_interval(wrong: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
+def error_interval(wrong: np.ndarray, groups: np.ndarray, counts: np.ndarray | None = None) -> tuple[float, float]:
     """Return Korn and Graubard's 95% interval: Clopper and Pearson's, for the effective number of items.
 
     That number is what independent items would need to give the variance seen between groups. It is at most the
     real number, and shrinks further where groups are few.
     """
-    count, rate = len(wrong), float(np.mean(wrong))
-    residuals = _group_sums(wrong - rate, groups)
+    counts = np.ones(len(wrong)) if counts is None else counts
+    count, rate = counts.sum(), float(np.average(wrong, weights=counts))
+    residuals = _group_sums(counts * (wrong - rate), groups)
     effective, tail = float(count), (1 - LEVEL) / 2
-    if len(residuals) > 1:
+    if len(residuals) > 1:  # a lone group says nothing about groups, so its items count as independent
         variance = len(residuals) / (len(residuals) - 1) * np.sum(residuals**2) / count**2
         if variance > 0:
             effective = min(effective, rate * (1 - rate) / variance)
@@ -26,15 +33,25 @@ def error_interval(wrong: np.ndarray, groups: np.ndarray) -> tuple[float, float]
     return float(low), float(high)
 
 
-def paired_p_value(wrong_a: np.ndarray, wrong_b: np.ndarray, groups: np.ndarray) -> float:
+def mcnemar_p_value(only_a: int, only_b: int) -> float:
+    """Return McNemar's exact two-sided p-value, from the numbers of items that only one method gets wrong."""
+    return min(1.0, 2 * float(bdtr(min(only_a, only_b), only_a + only_b, 0.5)))
+
+
+def paired_p_value(wrong_a: np.ndarray, wrong_b: np.ndarray, groups: np.ndarray, counts: Any = 1) -> float:
     """Return the exact two-sided p-value of swapping the two methods' results, a whole group at a time.
 
-    With one item a group this is McNemar's exact test.
+    With one item a group this is McNemar's exact test. Thousands of groups get its normal limit.
     """
-    differences = _group_sums(wrong_a.astype(float) - wrong_b, groups)
+    sums = _group_sums(counts * (wrong_a.astype(float) - wrong_b), groups)
+    if len(sums) == 1:
+        return mcnemar_p_value(int(np.sum(counts * (wrong_a > wrong_b))), int(np.sum(counts * (wrong_a < wrong_b))))
+    differences = sums[sums != 0]
+    if len(differences) * np.abs(differences).sum() > MOST_STEPS:
+        return 2 * float(ndtr(-abs(differences.sum()) / np.linalg.norm(differences)))
     # Each group adds its difference or not, with even odds, so the sum's distribution is a convolution.
     chances = np.ones(1)
-    for size in np.abs(differences[differences != 0]).astype(int):
+    for size in np.abs(differences).astype(int):
         chances = (np.pad(chances, (0, size)) + np.pad(chances, (size, 0))) / 2
     totals = 2 * np.arange(len(chances)) - (len(chances) - 1)
     return min(1.0, float(chances[np.abs(totals) >= abs(differences.sum())].sum()))
@@ -49,6 +66,4 @@ def holm(p_values: np.ndarray) -> np.ndarray:
 
 
 def _group_sums(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Sum by group. A lone group says nothing about groups, so its items count as independent."""
-    names, codes = np.unique(groups, return_inverse=True)
-    return np.bincount(codes, values) if len(names) > 1 else values
+    return np.bincount(np.unique(groups, return_inverse=True)[1], values)

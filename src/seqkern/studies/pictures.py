@@ -6,7 +6,8 @@ import numpy as np
 
 from seqkern.records import Arrays
 
-MOST_ITEMS = 800
+MOST_ITEMS = 800  # in a matrix
+MOST_POINTS = 5000  # in a scatter plot
 
 
 def thinned(rows: np.ndarray) -> np.ndarray:

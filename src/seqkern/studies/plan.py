@@ -44,6 +44,29 @@ class Method:
 
 
 @dataclass(frozen=True)
+class Mapped:
+    """A kernel on one feature set, whose feature map stands in for its matrix."""
+
+    features: str
+    kernel: str
+    type: str
+    settings: list[Setting]
+
+
+@dataclass(frozen=True)
+class Streaming:
+    """How a corpus is streamed. The seconds are one core's, for all parts of one split."""
+
+    parts: int
+    maps: list[Mapped]
+    reading_seconds: float
+    mapping_seconds: float
+    sample_seconds: float
+    moment_bytes: int
+    """The size of one job's accumulators in memory."""
+
+
+@dataclass(frozen=True)
 class Plan:
     """`tables` are summaries, the main one first. `item_tables` have a row for each item, and `files` are the rest."""
 
@@ -61,6 +84,7 @@ class Plan:
     methods: list[Method] = field(default_factory=list)
     illustrated: str | None = None
     """The method whose alignment and conditioning are drawn."""
+    stream: Streaming | None = None
 
     @property
     def final_split(self) -> str:
@@ -85,4 +109,6 @@ class Plan:
         fields = dict(stored)
         fields["methods"] = [Method(**method) for method in stored["methods"]]
         fields["matrices"] = [Matrix(**matrix) for matrix in stored["matrices"]]
+        if stream := stored["stream"]:
+            fields["stream"] = Streaming(**stream | {"maps": [Mapped(**entry) for entry in stream["maps"]]})
         return cls(**fields)

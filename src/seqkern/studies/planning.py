@@ -2,6 +2,7 @@
 
 import functools
 import pkgutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,17 +27,11 @@ MOST_SHARDS = 200  # beyond that, shards grow: a scheduler spends seconds on eac
 
 
 @dataclass(frozen=True)
-class Planner:
-    """A study's config and data."""
+class Brief:
+    """A study's config, and what its data are."""
 
     study: Study
     about: About
-    table: pd.DataFrame
-    store: ItemStore
-    splits: list[Split]
-
-    def plan(self) -> Plan:
-        return pkgutil.resolve_name(f"seqkern.studies.{TASKS[self.study.task].package}.planning:plan")(self)
 
     @property
     def title(self) -> str:
@@ -49,6 +44,42 @@ class Planner:
         for name in names:
             check_known("feature set", name, [key for key, f in FEATURE_SETS.items() if self.about.kind in f.kinds])
         return names
+
+    def notes(self, count: str, features: list[str], languages: Iterable[str], kernels: Iterable[Any]) -> list[str]:
+        """Describe the data, the features and the kernels, each of which has a `kernel`, `type` and `settings`."""
+        about = self.about
+        notes = [f"Data: {about.name}, {count} items of the kind {about.kind}. {about.credit}".strip()]
+        if about.sample_rate:
+            notes.append(f"Recordings are analysed at {about.sample_rate:,} Hz. Any at another rate are resampled.")
+        if about.synthetic:
+            notes.append("The data are synthetic. The results say nothing about real data.")
+        notes.append(f"Features: {', '.join(features)}.")
+        if "stems" in features and (unstemmed := [language for language in languages if not has_stemmer(language)]):
+            why = f"there is no stemmer for {', '.join(unstemmed)}" if all(unstemmed) else "no `language` is given"
+            notes.append(f"Text is in lower case and without punctuation, but not stemmed where {why}.")
+        named = {entry.kernel: entry for entry in kernels}.values()
+        return notes + [f"Kernel {k.kernel}: {KERNELS[k.type].__name__}, {in_words(k.settings)}." for k in named]
+
+
+@dataclass(frozen=True)
+class Planner(Brief):
+    """A study's config, and its data as read."""
+
+    table: pd.DataFrame
+    store: ItemStore
+    splits: list[Split]
+
+    def plan(self, streamed: bool = False) -> Plan:
+        package = "stream" if streamed else TASKS[self.study.task].package
+        return pkgutil.resolve_name(f"seqkern.studies.{package}.planning:plan")(self)
+
+    @property
+    def languages(self) -> list[str]:
+        return list(self.table["language"].unique()) if "language" in self.table else [self.about.language]
+
+    @property
+    def provenance(self) -> str:
+        return f"Digest of the items as read: {self.store.digest[:16]}. Seed: {self.study.seed}."
 
     def matrix(self, features: str, kernel: str, settings: list[Setting]) -> Matrix:
         sweep = Sweep.from_settings(kernel_type(self.study, kernel), settings)
@@ -72,25 +103,9 @@ class Planner:
     def draw_up(self, features: list[str], matrices: list[Matrix], notes: list[str], **results: Any) -> Plan:
         """Return a task's plan, with the notes on the data and kernels before its own."""
         size = max(8 * dims * int(sizes.sum()) for sizes, dims in map(self._shape, features))
-        notes = self._notes(features, matrices) + notes
+        first, *rest = self.notes(f"{len(self.table):,}", features, self.languages, matrices)
+        notes = [first, self.provenance, *rest, *notes]
         return Plan(self.title, len(self.table), size, features, matrices, notes=notes, **results)
 
     def _shape(self, features: str) -> tuple[np.ndarray, int]:
         return FEATURE_SETS[features].shape(self.store.sizes, self.store.dims, self.about)
-
-    def _notes(self, features: list[str], matrices: list[Matrix]) -> list[str]:
-        about = self.about
-        notes = [f"Data: {about.name}, {len(self.table):,} items of the kind {about.kind}. {about.credit}".strip()]
-        notes.append(f"Digest of the items as read: {self.store.digest[:16]}. Seed: {self.study.seed}.")
-        if about.sample_rate:
-            notes.append(f"Recordings are analysed at {about.sample_rate:,} Hz. Any at another rate are resampled.")
-        if about.synthetic:
-            notes.append("The data are synthetic. The results say nothing about real data.")
-        notes.append(f"Features: {', '.join(features)}.")
-        if "stems" in features:
-            languages = self.table["language"].unique() if "language" in self.table else [about.language]
-            if unstemmed := [language for language in languages if not has_stemmer(language)]:
-                why = f"there is no stemmer for {', '.join(unstemmed)}" if all(unstemmed) else "no `language` is given"
-                notes.append(f"Text is in lower case and without punctuation, but not stemmed where {why}.")
-        kernels = {matrix.kernel: matrix for matrix in matrices}.values()
-        return notes + [f"Kernel {m.kernel}: {KERNELS[m.type].__name__}, {in_words(m.settings)}." for m in kernels]

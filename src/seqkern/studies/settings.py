@@ -9,7 +9,7 @@ from seqkern.config import Study, check_known, suggestion
 from seqkern.data.dataset import Kind
 from seqkern.errors import InputError
 from seqkern.kernels.registry import KERNELS
-from seqkern.studies.learners import LEARNERS
+from seqkern.studies.learners import LEARNERS, Learner
 from seqkern.studies.plan import Setting
 
 MOST_SETTINGS = 1000
@@ -37,9 +37,9 @@ def kernel_settings(study: Study, name: str, kind: Kind, *, tuned: bool = True) 
     return settings
 
 
-def learner_settings(study: Study, name: str) -> list[Setting]:
-    check_known("learner", name, LEARNERS)
-    learner = LEARNERS[name]
+def learner_settings(study: Study, name: str, learners: dict[str, Learner] = LEARNERS) -> list[Setting]:
+    check_known("learner", name, learners)
+    learner = learners[name]
     settings = _grid(f"learners.{name}", learner.build({}), learner.grid, study.learners.get(name, {}), study.seed)
     for setting in settings:
         learner.build(setting).check_params()
@@ -55,7 +55,7 @@ def in_words(settings: list[Setting]) -> str:
 
 def _grid(place: str, estimator: Any, defaults: dict[str, list[Any]], given: Setting, seed: int) -> list[Setting]:
     """Return every combination of the values, where a list stands for values to try."""
-    known = [key for key in estimator.get_params(deep=False) if key not in ("kernel", "random_state")]
+    known = [key for key in estimator.get_params(deep=False) if key not in ("kernel", "feature_map", "random_state")]
     for key in set(given) - set(known):
         raise InputError(f"Unknown key {key!r} in {place}. {suggestion(key, known)}")
     seeded = {"random_state": seed} if "random_state" in estimator.get_params(deep=False) else {}

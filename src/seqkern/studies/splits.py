@@ -56,6 +56,14 @@ def outer_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
     return splits
 
 
+def article_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
+    """Random folds of a parallel corpus, which keep an article's translations and copies together."""
+    units = _units(table, list(table.filter(["group", "original"])))
+    units = np.arange(len(table)) if units is None else units
+    places = np.random.default_rng(seed).permutation(units.max() + 1)[units] % folds
+    return [_holding_out(f"fold-{fold}", places == fold) for fold in np.unique(places)]
+
+
 def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int) -> list[Split]:
     """Divide the training part, keeping groups apart if the outer split does. Indices refer to the whole table."""
     train = table.iloc[split.train]

@@ -1,5 +1,7 @@
 """What can be read from one Gram matrix without labels."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score
@@ -12,7 +14,10 @@ from seqkern.methods.sphere import EnclosingSphere
 def principal_plane(items: pd.DataFrame, gram: np.ndarray) -> pd.DataFrame:
     """Add each item's first two principal components, and the share of the variance that each holds."""
     pca = KernelPCA("precomputed", n_components=2)
-    points = pca.fit_transform(gram)
+    return in_plane(items, pca.fit_transform(gram), pca)
+
+
+def in_plane(items: pd.DataFrame, points: np.ndarray, pca: Any) -> pd.DataFrame:
     shares = 100 * pca.explained_variance_ratio_
     return items.assign(x=points[:, 0], y=points[:, 1], x_variance_pct=shares[0], y_variance_pct=shares[1])
 

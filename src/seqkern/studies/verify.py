@@ -15,6 +15,7 @@ TOLERANCES: dict[str, dict[str, float]] = {
     "label_errors.tsv": {"error_pct": 1.1, "ci_low": 1.5, "ci_high": 1.5},
     "label_noise.tsv": {"error_pct": 0.5, "standard_error": 0.1},
     "widths.tsv": {"inner_error_pct": 0.7, "error_pct": 1.0},
+    "approximation.tsv": {"relative_error": 0.01, "largest_error": 0.1, "pca_cosine": 0.01},
     "significance.tsv": {"difference_pct": 1.0, "p_items": 0.3, "p_value": 0.3, "p_holm": 0.5},
     "settings.tsv": {"inner_error_pct": 0.5},
     "model.tsv": {"inner_error_pct": 0.5},
@@ -32,6 +33,8 @@ TIED = {
     "cca_words.tsv": ("word",),
 }
 """Columns that name the winner of what may be a tie. The score beside them is compared instead."""
+UNCOMPARED = ("confusion.tsv",)
+"""Tables whose rows come and go with single predictions. Their totals are in errors.tsv."""
 
 
 def verify(results: Path, names: Sequence[Path], reference: Path) -> list[str]:
@@ -41,7 +44,9 @@ def verify(results: Path, names: Sequence[Path], reference: Path) -> list[str]:
         return [f"{reference} holds no results."]
     found = [f"{reference / name} is missing." for name in sorted(set(names) - stored)]
     found += [f"{reference / name} was not made by this run." for name in sorted(stored - set(names))]
-    tables = sorted(name for name in stored.intersection(names) if name.suffix == ".tsv")
+    tables = sorted(
+        name for name in stored.intersection(names) if name.suffix == ".tsv" and name.name not in UNCOMPARED
+    )
     return found + [line for name in tables for line in differences(results / name, reference / name)]
 
 

@@ -2,9 +2,9 @@
 
 from seqkern.config import check_known
 from seqkern.errors import InputError
-from seqkern.studies.learners import LEARNERS
+from seqkern.studies.learners import LEARNERS, Learner
 from seqkern.studies.plan import Method, Plan
-from seqkern.studies.planning import Planner
+from seqkern.studies.planning import Brief, Planner
 from seqkern.studies.settings import in_words, kernel_settings, kernel_type, learner_settings
 from seqkern.studies.splits import inner_splits, shared_groups
 
@@ -19,7 +19,7 @@ DEFAULT_METHODS = {
 def plan(planner: Planner) -> Plan:
     study, kind = planner.study, planner.about.kind
     features = planner.features()
-    methods = [_method(planner, name) for name in study.methods or DEFAULT_METHODS[kind]]
+    methods = [plan_method(planner, name) for name in study.methods or DEFAULT_METHODS[kind]]
     for name in study.kernels:
         kernel_settings(study, name, kind)
     for name in study.learners:
@@ -32,32 +32,37 @@ def plan(planner: Planner) -> Plan:
     figures += ["width"] * any(len({s.get("width") for s in settings}) > 1 for settings in kernels.values())
     figures += ["alignment", "conditioning"] * bool(aligning)
     matrices = [planner.matrix(name, *kernel) for name in features for kernel in kernels.items()]
-    learners = {method.learner: f"Learner {method.learner}: {in_words(method.settings)}." for method in methods}
     return planner.draw_up(
         features=features,
         matrices=matrices,
-        tables=["errors", "significance", "settings", "model", "widths", "published"],
+        tables=["errors", "significance", "settings", "model", "widths", "confusion", "published"],
         item_tables=["predictions"],
         files=["model.npz"],
         figures=figures,
-        notes=[*learners.values(), *_split_notes(planner)],
+        notes=learner_notes(methods) + split_notes(planner),
         splits=[split.name for split in planner.splits],
         methods=methods,
         illustrated=aligning[0] if aligning else None,
     )
 
 
-def _method(planner: Planner, name: str) -> Method:
-    study, kind = planner.study, planner.about.kind
+def plan_method(brief: Brief, name: str, learners: dict[str, Learner] = LEARNERS) -> Method:
+    study, kind = brief.study, brief.about.kind
     learner, _, kernel = name.partition("-")
-    check_known("learner", learner, [key for key, known in LEARNERS.items() if kind in (known.kinds or [kind])])
-    if bool(kernel) == bool(LEARNERS[learner].kinds):
+    check_known("learner", learner, [key for key, known in learners.items() if kind in (known.kinds or [kind])])
+    if bool(kernel) == bool(learners[learner].kinds):
         raise InputError(f"There is no method {name!r}. Write it as {learner if kernel else f'{learner}-KERNEL'}.")
     settings = kernel_settings(study, kernel, kind) if kernel else [{}]
-    return Method(name, learner, learner_settings(study, learner), kernel or None, settings)
+    return Method(name, learner, learner_settings(study, learner, learners), kernel or None, settings)
 
 
-def _split_notes(planner: Planner) -> list[str]:
+def learner_notes(methods: list[Method]) -> list[str]:
+    return list(
+        {method.learner: f"Learner {method.learner}: {in_words(method.settings)}." for method in methods}.values()
+    )
+
+
+def split_notes(planner: Planner) -> list[str]:
     table, splits = planner.table, planner.splits
     if "split" in table:
         how = f"as given, {len(splits[0].train):,} items to train and {len(splits[0].test):,} to test"

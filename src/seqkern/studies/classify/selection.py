@@ -57,13 +57,19 @@ def sweep(method: Method, parts: Parts, labels: np.ndarray, folds: list[Split]) 
                 fitted = fit_learner(method, index, train, codes[fold.train])
                 errors = np.count_nonzero(fitted.predict(test) != codes[fold.test])
             wrong[kernel, index] += errors
-    count = sum(len(fold.test) for fold in folds) or math.nan
+    return sweep_table(method, wrong, [fold.test for fold in folds])
+
+
+def sweep_table(method: Method, wrong: np.ndarray, held: list[np.ndarray], kernels: Sequence[int] = ()) -> pd.DataFrame:
+    """Tabulate the errors on the `held` rows. `wrong` has a row for each kernel setting, or for each of `kernels`."""
+    count = sum(map(len, held)) or math.nan
     table = pd.DataFrame(
         {"kernel_setting": kernel, "setting": index}
         | method.kernel_settings[kernel]
         | method.settings[index]
         | {"inner_error_pct": 100 * errors / count}
-        for (kernel, index), errors in np.ndenumerate(wrong)
+        for kernel, row in zip(kernels or range(len(wrong)), wrong, strict=True)
+        for index, errors in enumerate(row)
     )
     return table.drop(columns="random_state", errors="ignore")
 

@@ -2,13 +2,15 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from seqkern.atomic import PathLike
 from seqkern.data.results import read_table
-from seqkern.studies.metrics import error_interval, holm, paired_p_value
+from seqkern.studies.metrics import error_interval, holm, mcnemar_p_value, paired_p_value
 
 RUN = ["method", "features"]
 
@@ -21,28 +23,46 @@ def predictions_table(tested: pd.DataFrame) -> pd.DataFrame:
     return tested[tested["chosen"]].filter([*RUN, "split", "id", "group", "original", "label", "predicted"])
 
 
-def errors_table(predictions: pd.DataFrame) -> pd.DataFrame:
-    rows = []
-    for run, part in predictions.groupby(RUN, sort=False):
-        wrong = _wrong(part)
-        percent = 100 * np.array([wrong.mean(), *error_interval(wrong, _groups(part))])
-        rows.append([*run, *percent.round(3), len(part)])
+@dataclass(frozen=True)
+class Outcomes:
+    """Whether each run, a method on a feature set, got test items wrong. A row stands for `counts` items of a group."""
+
+    wrong: dict[tuple[str, str], np.ndarray]
+    groups: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, predictions: pd.DataFrame) -> Self:
+        runs = dict(iter(predictions.groupby(RUN, sort=False)))
+        groups = next(iter(runs.values())).filter(["group", "original", "id"]).iloc[:, 0].to_numpy()
+        return cls({run: _wrong(part) for run, part in runs.items()}, groups, np.ones(len(groups), int))
+
+
+def errors_table(outcomes: Outcomes) -> pd.DataFrame:
+    rows, counts = [], outcomes.counts
+    for run, wrong in outcomes.wrong.items():
+        percent = 100 * np.array([np.average(wrong, weights=counts), *error_interval(wrong, outcomes.groups, counts)])
+        rows.append([*run, *percent.round(3), counts.sum()])
     return pd.DataFrame(rows, columns=[*RUN, "error_pct", "ci_low", "ci_high", "n_test"])
 
 
-def significance_table(predictions: pd.DataFrame) -> pd.DataFrame:
+def significance_table(outcomes: Outcomes) -> pd.DataFrame:
     """Compare the methods in pairs on each feature set, and each method's feature sets in pairs."""
-    rows = []
-    for (a, part_a), (b, part_b) in itertools.combinations(predictions.groupby(RUN, sort=False), 2):
+    rows, groups, counts = [], outcomes.groups, outcomes.counts
+    for (a, wrong_a), (b, wrong_b) in itertools.combinations(outcomes.wrong.items(), 2):
         if a[0] == b[0] or a[1] == b[1]:
-            wrong_a, wrong_b = _wrong(part_a), _wrong(part_b)
-            difference = round(100 * (wrong_a.mean() - wrong_b.mean()), 3)
-            groups = _groups(part_a)
-            p_values = [paired_p_value(wrong_a, wrong_b, units) for units in (np.arange(len(groups)), groups)]
-            rows.append([*a, *b, difference, len(set(groups)), *p_values])
+            only_a, only_b = int(counts @ (wrong_a > wrong_b)), int(counts @ (wrong_a < wrong_b))
+            p_values = mcnemar_p_value(only_a, only_b), paired_p_value(wrong_a, wrong_b, groups, counts)
+            rows.append([*a, *b, round(100 * (only_a - only_b) / counts.sum(), 3), len(set(groups)), *p_values])
     columns = ["method_a", "features_a", "method_b", "features_b", "difference_pct", "n_groups", "p_items", "p_value"]
     table = pd.DataFrame(rows, columns=columns)
     return table.assign(p_holm=holm(table["p_value"].to_numpy(float)))
+
+
+def confusion_table(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Count each run's items by true and predicted class. A column `n`, if there is one, holds counts already."""
+    counted = predictions.assign(n=predictions.get("n", 1)).groupby(RUN, sort=False)
+    return counted.apply(lambda run: run.groupby(["label", "predicted"])[["n"]].sum()).reset_index()
 
 
 def settings_table(selected: pd.DataFrame) -> pd.DataFrame:
@@ -61,7 +81,3 @@ def widths_table(selected: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
 
 def _wrong(predictions: pd.DataFrame) -> np.ndarray:
     return (predictions["label"] != predictions["predicted"]).to_numpy()
-
-
-def _groups(predictions: pd.DataFrame) -> np.ndarray:
-    return predictions.filter(["group", "original", "id"]).iloc[:, 0].to_numpy()

@@ -12,12 +12,13 @@ from seqkern.studies.unsupervised import agreement, clusterings, outliers, princ
 MOST_CLUSTERS = 10
 SAMPLE = 2000
 OUTSIDE = 0.05
+METHODS = {"cluster": "k-means", "spectral_cluster": "spectral"}
 
 
 def describe_items(table: pd.DataFrame, gram: np.ndarray, clusters: int | None, seed: int) -> pd.DataFrame:
     """Give each item its principal components, its cluster under each method, and its distance from the centre."""
     items = principal_plane(table.filter(["id", "label", "group"]), gram)
-    found = clusterings(gram, clusters or _best_count(gram, seed), seed)
+    found = clusterings(gram, clusters or best_count(gram, seed), seed)
     items = items.assign(cluster=found["k-means"] + 1, spectral_cluster=found["spectral"] + 1)
     return outliers(items, gram, OUTSIDE).sort_index()
 
@@ -25,7 +26,8 @@ def describe_items(table: pd.DataFrame, gram: np.ndarray, clusters: int | None, 
 def cluster_table(items: pd.DataFrame, gram: np.ndarray, seed: int) -> pd.DataFrame:
     """A row for each cluster: its size, its most central item, and how well the whole clustering fits."""
     rows = []
-    for method, column in (("k-means", "cluster"), ("spectral", "spectral_cluster")):
+    for column in items.filter(METHODS):
+        method = METHODS[column]
         fit = {"silhouette": round(_silhouette(gram, items[column].to_numpy(), seed), 4)}
         if "label" in items:
             fit["adjusted_rand_index"] = agreement(items["label"].to_numpy(str), items[column].to_numpy())
@@ -53,7 +55,7 @@ def _sample(count: int, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(count)[:SAMPLE]
 
 
-def _best_count(gram: np.ndarray, seed: int) -> int:
+def best_count(gram: np.ndarray, seed: int) -> int:
     rows = _sample(len(gram), seed)
     part = gram[np.ix_(rows, rows)]
 

@@ -1,6 +1,8 @@
 """Canonical correlations between the languages."""
 
 import itertools
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +22,12 @@ HELD_OUT_KERNELS = ("words", "4-mers")
 
 
 def fit_cca(views: list[np.ndarray], seed: int) -> tuple[KernelCCA, pd.DataFrame]:
-    """Fit with the regularisation whose correlations lie furthest from those of randomly re-paired articles."""
+    settings, curve = choose_settings(views, seed)
+    return KernelCCA("precomputed", **settings).fit(views), curve
+
+
+def choose_settings(views: list[np.ndarray], seed: int) -> tuple[dict[str, Any], pd.DataFrame]:
+    """Take the regularisation whose correlations lie furthest from those of randomly re-paired articles."""
     components = min(COMPONENTS, len(views[0]) * 2 // 3)
     rows = np.sort(np.random.default_rng(seed).permutation(len(views[0]))[:SAMPLE])
     sample = [view[np.ix_(rows, rows)] for view in views]
@@ -28,7 +35,7 @@ def fit_cca(views: list[np.ndarray], seed: int) -> tuple[KernelCCA, pd.DataFrame
     difference = np.linalg.norm(real - shuffled, axis=1) / np.sqrt(real.shape[1])
     curve = pd.DataFrame({"reg": REGULARISATIONS, "paired": real.mean(axis=1), "re_paired": shuffled.mean(axis=1)})
     curve = curve.assign(difference=difference, chosen=np.arange(len(curve)) == difference.argmax())
-    return KernelCCA("precomputed", n_components=components, reg=REGULARISATIONS[difference.argmax()]).fit(views), curve
+    return {"n_components": components, "reg": REGULARISATIONS[difference.argmax()]}, curve
 
 
 def projection(corpus: Parallel, cca: KernelCCA) -> pd.DataFrame:
@@ -55,18 +62,30 @@ def held_out(corpus: Parallel, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
 
     The regularisation is chosen anew on the training articles of each fold.
     """
-    correlations, found = [], []
+    scores = []
     folds = list(KFold(FOLDS, shuffle=True, random_state=seed).split(np.arange(corpus.count)))
     for kernel, (fold, (train, test)) in itertools.product(HELD_OUT_KERNELS, enumerate(folds)):
         seen, unseen = ([view[np.ix_(rows, train)] for view in corpus.views(kernel)] for rows in (train, test))
-        cca, _ = fit_cca(seen, seed)
-        both = {"training": cca.correlations(seen), "held_out": cca.correlations(unseen)}
-        correlations.append(pd.DataFrame(both).assign(features=kernel, component=lambda table: table.index + 1))
-        points = dict(zip(corpus.languages, map(normalize, cca.transform(unseen)), strict=True))
-        for source, target in itertools.permutations(points, 2):
-            cosines = points[source] @ points[target].T
-            first = (cosines >= cosines.diagonal()[:, None]).sum(axis=1) == 1  # a tie is a miss
-            found.append([kernel, fold, source, target, cca.reg, len(test), 100 * first.mean(), 100 / len(test)])
-    means = pd.concat(correlations).groupby(["features", "component"], sort=False).mean().reset_index()
-    columns = ["features", "fold", "language", "target", "reg", "n_test", "first_pct", "chance_pct"]
-    return means.round(4), pd.DataFrame(found, columns=columns)
+        tables = score_fold(fit_cca(seen, seed)[0], corpus.languages, seen, unseen)
+        scores.append([table.assign(features=kernel, fold=fold) for table in tables])
+    return held_out_tables(scores)
+
+
+def score_fold(cca: Any, languages: list[str], seen: list[Any], unseen: list[Any]) -> list[pd.DataFrame]:
+    """Return a fitted CCA's correlations on both sides of a split, and its success in finding translations."""
+    both = {"training": cca.correlations(seen), "held_out": cca.correlations(unseen)}
+    points = dict(zip(languages, map(normalize, cca.transform(unseen)), strict=True))
+    count, found = len(unseen[0]), []
+    for source, target in itertools.permutations(points, 2):
+        cosines = points[source] @ points[target].T
+        first = (cosines >= cosines.diagonal()[:, None]).sum(axis=1) == 1  # a tie is a miss
+        found.append([source, target, cca.reg, count, 100 * first.mean(), 100 / count])
+    columns = ["language", "target", "reg", "n_test", "first_pct", "chance_pct"]
+    return [pd.DataFrame(both).assign(component=lambda table: table.index + 1), pd.DataFrame(found, columns=columns)]
+
+
+def held_out_tables(scores: Iterable[list[pd.DataFrame]]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Join the results of `score_fold`, which have gained the columns `features` and `fold`."""
+    correlations, found = map(pd.concat, zip(*scores, strict=True))
+    means = correlations.drop(columns="fold").groupby(["features", "component"], sort=False).mean()
+    return means.reset_index().round(4), found.set_index(["features", "fold"]).reset_index()

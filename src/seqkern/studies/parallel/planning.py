@@ -8,6 +8,7 @@ import numpy as np
 from seqkern.data.parallel import MIN_ARTICLES
 from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
+from seqkern.studies.budget import MOST_TEXTS
 from seqkern.studies.parallel.corpus import repeated
 from seqkern.studies.plan import Plan, Setting
 from seqkern.studies.planning import Planner
@@ -20,7 +21,6 @@ KERNELS: dict[str, Setting] = {
     "gappy-4-mers": {"type": "gappy", "k": 4, "g": 6, "decay": 0.5},
     "wildcard-4-mers": {"type": "wildcard", "k": 4, "m": 1, "decay": 0.5},
 }
-MOST_TEXTS = 20_000
 TABLES = ["errors", "published", "beside_published", "label_noise", "clusters", "unusual"]
 CCA_TABLES = ["cca_regularisation", "cca_words", "cca_correlations", "translations"]
 FIGURES = ["matrices", "pca-languages", "pca-labels", "language-errors", "label-noise", "clusters", "sphere"]
@@ -28,18 +28,12 @@ CCA_FIGURES = ["cca-labels", "cca-regularisation", "cca-held-out"]
 
 
 def plan(planner: Planner) -> Plan:
-    study, table = planner.study, planner.table
-    if "language" not in table:
-        raise InputError(f"{planner.about.name} is not a parallel corpus. Give the study another task.")
+    planner = with_kernels(planner)
+    table, kernels, (features,) = planner.table, planner.study.kernels, planner.features()
     if len(table) > MOST_TEXTS:
-        raise InputError(f"There are {len(table):,} texts, and parallel-text takes {MOST_TEXTS:,}. Use a sample.")
-    kernels = {name: KERNELS.get(name, {}) | study.kernels.get(name, {}) for name in KERNELS | study.kernels}
-    if kernels["words"] != KERNELS["words"]:
-        raise InputError("The word lists need kernels.words as it is. Add your variant under another name.")
-    planner = replace(planner, study=replace(study, kernels=kernels))
-    features, *others = planner.features()
-    if others:
-        raise InputError("A study of parallel text takes one feature set. Keep one in `features`.")
+        raise InputError(
+            f"There are {len(table):,} texts, and the exact route takes {MOST_TEXTS:,}. Set `scale: stream`."
+        )
     matrices = [planner.matrix(features, k, kernel_settings(planner.study, k, "text", tuned=False)) for k in kernels]
     for matrix in matrices:
         if matrix.per_split:
@@ -69,6 +63,19 @@ def plan(planner: Planner) -> Plan:
         figures=FIGURES + CCA_FIGURES + ["label-errors"] * labelled,
         notes=notes,
     )
+
+
+def with_kernels(planner: Planner) -> Planner:
+    """Check what suits parallel text alone, and complete the study's kernels."""
+    study = planner.study
+    if "language" not in planner.table:
+        raise InputError(f"{planner.about.name} is not a parallel corpus. Give the study another task.")
+    kernels = {name: KERNELS.get(name, {}) | study.kernels.get(name, {}) for name in KERNELS | study.kernels}
+    if kernels["words"] != KERNELS["words"]:
+        raise InputError("The word lists need kernels.words as it is. Add your variant under another name.")
+    if len(planner.features()) > 1:
+        raise InputError("A study of parallel text takes one feature set. Keep one in `features`.")
+    return replace(planner, study=replace(study, kernels=kernels))
 
 
 def _can_classify(counts: list[int]) -> bool:

@@ -1,0 +1,138 @@
+"""What a streamed task does in each of its steps."""
+
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from seqkern.atomic import PathLike, atomic
+from seqkern.config import Study
+from seqkern.data.results import write_table
+from seqkern.gram.maps import feature_map
+from seqkern.kernels.registry import KERNELS
+from seqkern.methods.moments import Moments
+from seqkern.methods.streamed import StreamKMeans, StreamPCA
+from seqkern.studies.plan import Mapped, Plan
+from seqkern.studies.stream.approximation import MOST_ITEMS, Approximation
+from seqkern.studies.stream.blocks import Block
+from seqkern.studies.stream.files import Sums
+from seqkern.studies.stream.survey import Survey
+from seqkern.studies.unsupervised import in_plane
+
+ANALYSES = {
+    "classify": "classify:Classification",
+    "explore": "explore:Exploration",
+    "parallel-text": "parallel:Comparison",
+}
+BUCKETS = 4096
+"""Test outcomes are counted in this many random sets of whole groups, so that their size has a bound."""
+
+Rows = tuple[Any, np.ndarray, np.ndarray | None]
+
+
+@dataclass
+class Analysis(ABC):
+    """One split's work. It passes from job to job, and each step adds to it."""
+
+    study: Study
+    plan: Plan
+    split: str
+    approximations: list[Approximation] = field(default_factory=list)
+    tables: dict[str, Any] = field(default_factory=dict)
+
+    @staticmethod
+    def begin(study: Study, plan: Plan, split: str, survey: Survey) -> "Analysis":
+        analysis = pkgutil.resolve_name(f"seqkern.studies.stream.{ANALYSES[study.task]}")(study, plan, split)
+        analysis.prepare(survey)
+        return analysis
+
+    @abstractmethod
+    def prepare(self, survey: Survey) -> None:
+        """Fit the feature maps, and whatever else the pass needs, on the sample's training items."""
+
+    @abstractmethod
+    def rows(self, block: Block) -> Iterator[Rows]:
+        """For training items, yield each accumulator's name, its new rows and their labels."""
+
+    @abstractmethod
+    def solve(self, moments: Sums, sample: Block) -> None:
+        """Fit the estimators from the whole corpus's moments."""
+
+    @abstractmethod
+    def apply(self, block: Block) -> tuple[pd.DataFrame | None, Sums]:
+        """Return the block's rows of the study's table of items, and what there is to count."""
+
+    @abstractmethod
+    def results(self, others: Sequence[Self], counted: Sums) -> dict[str, pd.DataFrame]:
+        """Return the study's tables, from this final split, the `others`, and the counts of all."""
+
+    def apply_to(self, blocks: Iterable[Block], path: PathLike) -> Sums:
+        counted = Sums()
+        with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+            for rows, sums in map(self.apply, blocks):
+                counted += sums
+                if rows is not None:
+                    write_table(file, rows, header=not file.tell())
+        return counted
+
+    def accumulate(self, blocks: Iterable[Block]) -> Sums:
+        moments = Sums()
+        for training in filter(len, (block.training(self.split) for block in blocks)):
+            for name, features, labels in self.rows(training):
+                if name not in moments:
+                    moments[name] = Moments(features.shape[1])
+                moments[name].add(features, labels)
+        return moments
+
+    @property
+    def mapped(self) -> list[Mapped]:
+        assert self.plan.stream is not None
+        return self.plan.stream.maps
+
+    def fit_map(self, mapped: Mapped, training: Block, setting: int = 0, rank: int | None = None) -> Any:
+        kernel, study = KERNELS[mapped.type](**mapped.settings[setting]), self.study
+        return feature_map(kernel, study.feature_map, rank or study.rank, study.seed).fit(
+            training.features(mapped.features)
+        )
+
+    def divide(self, survey: Survey) -> tuple[Block, Block]:
+        """Return the sampled items to fit on, and others on which to measure the maps.
+
+        Where the sample is the whole corpus and nothing is tested, there are no others for the maps to meet.
+        """
+        sample = survey.sample
+        assert sample is not None
+        training, tested = sample.training(self.split), sample.tested(self.split)
+        if len(tested) > 2:
+            return training, tested
+        if len(sample) == survey.counts.total():
+            return training, training
+        lots = training.table["lot"].to_numpy()
+        apart = lots > lots[-min(MOST_ITEMS, len(lots) // 4)]
+        return training.take(~apart), training.take(apart)
+
+    def measure(self, mapped: Mapped, fitted: Any, unseen: Block, name: str | None = None) -> None:
+        items = unseen.take(slice(MOST_ITEMS)).features(mapped.features)
+        names = {"features": mapped.features, "kernel": name or mapped.kernel, "split": self.split}
+        self.approximations.append(Approximation.of(fitted, items, **names))
+
+
+class Structure:
+    """Principal components and k-means from one accumulator, whose classes are the clusters of the sample.
+
+    Their means over the whole corpus are one more of Lloyd's steps.
+    """
+
+    def __init__(self, sample: np.ndarray, clusters: int, seed: int) -> None:
+        self.means = StreamKMeans("precomputed", clusters, random_state=seed).fit(sample)
+
+    def solve(self, moments: Moments) -> None:
+        self.means.fit_moments("precomputed", moments)
+        self.pca = StreamPCA("precomputed").fit_moments("precomputed", moments)
+
+    def describe(self, items: pd.DataFrame, features: np.ndarray) -> pd.DataFrame:
+        return in_plane(items, self.pca.transform(features), self.pca).assign(cluster=self.means.predict(features) + 1)

@@ -1,0 +1,135 @@
+"""A part of a corpus, a block of items at a time."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from seqkern.data.dataset import About, Item
+from seqkern.data.languages import language_code
+from seqkern.data.large.corpus import LargeCorpus
+from seqkern.data.results import read_table
+from seqkern.data.store import ItemStore
+from seqkern.errors import InputError
+from seqkern.features.sets import FEATURE_SETS
+from seqkern.provenance import data_state
+from seqkern.studies.splits import load_splits
+
+HOLDOUT = "holdout"
+BLOCK_ITEMS, BLOCK_VALUES = 2048, 2**23
+
+
+@dataclass(frozen=True)
+class Block:
+    """Items with their table. Its column `held` names the split that tests an item, if any does."""
+
+    about: About
+    table: pd.DataFrame
+    items: list[Any]
+    _extracted: dict[str, list[Item]] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __add__(self, other: "Block") -> "Block":
+        return Block(self.about, pd.concat([self.table, other.table], ignore_index=True), self.items + other.items)
+
+    def take(self, rows: Any) -> "Block":
+        """Return the items with these indices, or under this mask."""
+        rows = np.arange(len(self))[rows]
+        part = Block(self.about, self.table.iloc[rows].reset_index(drop=True), [self.items[row] for row in rows])
+        part._extracted.update({name: [items[row] for row in rows] for name, items in self._extracted.items()})
+        return part
+
+    def training(self, split: str) -> "Block":
+        return self.take(self.column("held") != split)
+
+    def tested(self, split: str) -> "Block":
+        return self.take(self.column("held") == split)
+
+    def column(self, name: str) -> np.ndarray:
+        return self.table[name].to_numpy(object)
+
+    def features(self, name: str) -> list[Item]:
+        if name not in self._extracted:
+            languages = self.table.get("language", [self.about.language] * len(self))
+            pairs = zip(self.items, languages, strict=True)
+            self._extracted[name] = [FEATURE_SETS[name].extract(item, self.about, own) for item, own in pairs]
+        return self._extracted[name]
+
+    def contents(self) -> np.ndarray:
+        """Return a number for each item, the same for equal ones."""
+        return np.array([zlib.crc32(x.encode() if isinstance(x, str) else x.tobytes()) for x in self.items], np.uint64)
+
+    def units(self) -> np.ndarray:
+        """Return a number for each item, the same for those of one group, or without groups, for equal ones."""
+        if "group" not in self.table:
+            return self.contents()
+        return pd.util.hash_array(self.table["group"].str.casefold().str.rstrip(".").to_numpy(object))
+
+
+def shuffled(numbers: np.ndarray, seed: int) -> np.ndarray:
+    """Return a seeded random fraction for each number, whatever other numbers come with it."""
+    return pd.util.hash_array(numbers ^ np.random.SeedSequence(seed).generate_state(1, np.uint64)) / 2.0**64
+
+
+def read_part(
+    part: int, stored: Sequence[str], options: dict[str, Any], source: Any, digest: str, splits: list[str], parts: int
+) -> Iterator[Block]:
+    """Read from the `stored` files, or without any, from the user's, which must keep their `digest`."""
+    if stored:
+        yield from _stored_blocks(stored, splits, part, parts)
+    else:
+        yield from InPlace.open(**options).blocks(splits, part, parts)
+        if digest != data_state(**source).digest:
+            raise InputError(f"{options['data']} changed during the run. Run again.")
+
+
+def _stored_blocks(files: Sequence[str], tested: Iterable[str], part: int, parts: int) -> Iterator[Block]:
+    """Read from a study's own items, table, description and splits. An article's translations stay together."""
+    store, table, about, splits = ItemStore(files[0]), read_table(files[1]), About.load(files[2]), load_splits(files[3])
+    held = np.full(len(table), "", object)
+    for name in tested:
+        held[splits[name].test] = name
+    table = table.assign(held=held)
+    views = np.arange(len(table)).reshape(table["language"].nunique() if "language" in table else 1, -1)
+    views = np.array_split(views, parts, axis=1)[part]
+    fill = np.cumsum(np.maximum(store.sizes[views] * store.dims / BLOCK_VALUES, 1 / BLOCK_ITEMS).sum(axis=0))
+    for rows in np.split(views, np.flatnonzero(np.diff(fill // 1)) + 1, axis=1) if views.size else ():
+        yield Block(about, table.iloc[rows.ravel()].reset_index(drop=True), store.take(rows.ravel()))
+
+
+@dataclass(frozen=True)
+class InPlace:
+    """A user's large files. A `fold` column holds out the first item's fold, and without one, a hash picks a fold."""
+
+    corpus: LargeCorpus
+    about: About
+    folds: int
+    seed: int
+
+    @classmethod
+    def open(cls, data: str, folds: int, seed: int, **options: Any) -> "InPlace":
+        corpus = LargeCorpus.open(data, options["test"], options["kind"], options["columns"])
+        assert corpus is not None
+        about = replace(corpus.about, language=language_code(options["language"] or ""), columns=options["columns"])
+        return cls(corpus, about, folds, seed)
+
+    def head(self) -> Block:
+        return Block(self.about, *next(self.corpus.read(0, 1)))
+
+    def blocks(self, tested: Sequence[str], part: int, parts: int) -> Iterator[Block]:
+        fold = self.head().table["fold"][0].casefold() if "fold" in self.corpus.marks else None
+        for table, items in self.corpus.read(part, parts):
+            if not tested:
+                held = np.zeros(len(items), bool)
+            elif "split" in table:
+                held = table["split"] == "test"
+            elif "fold" in table:
+                held = table["fold"].str.casefold() == fold
+            else:
+                held = shuffled(Block(self.about, table, items).units(), self.seed) < 1 / self.folds
+            yield Block(self.about, table.assign(held=np.where(held, HOLDOUT, "")).reset_index(drop=True), items)

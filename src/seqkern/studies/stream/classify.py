@@ -1,0 +1,161 @@
+"""Streamed classification, with the principal components of the chosen features."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from seqkern.methods.model import Model
+from seqkern.methods.moments import Moments
+from seqkern.methods.streamed import StreamPCA
+from seqkern.studies.classify import tables
+from seqkern.studies.classify.selection import select, sweep_table
+from seqkern.studies.learners import STREAM_LEARNERS
+from seqkern.studies.plan import Mapped, Method
+from seqkern.studies.splits import Split, inner_splits
+from seqkern.studies.stream.analysis import BUCKETS, Analysis, Rows
+from seqkern.studies.stream.blocks import Block
+from seqkern.studies.stream.files import Sums
+from seqkern.studies.stream.survey import Survey
+from seqkern.studies.unsupervised import in_plane
+
+
+@dataclass
+class Classification(Analysis):
+    """The kernel's setting is chosen on the sample. The learner's is chosen with the whole corpus behind it: each
+    inner fold of the sample is taken out of the moments in turn.
+    """
+
+    maps: dict[int, tuple[int, Any]] = field(default_factory=dict)
+    """For each of `mapped`, the chosen setting and its fitted map."""
+    learners: dict[tuple[str, str], tuple[int, Any]] = field(default_factory=dict)
+    """For each run, the index of its map and its estimator on that map's features."""
+    model: Model | None = None
+
+    def prepare(self, survey: Survey) -> None:
+        survey.check(self.plan.splits)
+        training, unseen = self.divide(survey)
+        labels, folds = training.column("label"), self._folds(training + unseen.tested(self.split))
+        for index, mapped in enumerate(self.mapped):
+            fitted, methods = (
+                [self.fit_map(mapped, training, i) for i in range(len(mapped.settings))],
+                self._methods(mapped),
+            )
+            best = 0
+            if len(fitted) > 1:
+                wrong = []
+                for one in fitted:
+                    features = one.transform(training.features(mapped.features))
+                    wrong.append(
+                        _wrong(methods[0], Moments(one.columns_).add(features, labels), features, labels, folds)
+                    )
+                best = select(sweep_table(methods[0], np.array(wrong), folds)).query("chosen")["kernel_setting"].item()
+            self.maps[index] = best, fitted[best]
+            self.measure(mapped, fitted[best], unseen)
+
+    def rows(self, block: Block) -> Iterator[Rows]:
+        return ((index, self._features(index, block), block.column("label")) for index in self.maps)
+
+    def solve(self, moments: Sums, sample: Block) -> None:
+        training, folds, chosen = sample.training(self.split), self._folds(sample), []
+        labels = training.column("label")
+        for index, mapped in enumerate(self.mapped):
+            features, setting = self._features(index, training), self.maps[index][0]
+            for method in self._methods(mapped):
+                swept = sweep_table(
+                    method, _wrong(method, moments[index], features, labels, folds)[None], folds, [setting]
+                )
+                best = select(swept)
+                chosen.append(best.assign(method=method.name, features=mapped.features, split=self.split))
+                estimator = _fit(method, best["setting"].item(), moments[index])
+                self.learners[method.name, mapped.features] = index, estimator
+        self.tables["settings"] = pd.concat(chosen).set_index(["method", "features", "split"]).reset_index()
+        if self.split == self.plan.final_split:
+            self._finish(moments, sample)
+
+    def _finish(self, moments: Sums, sample: Block) -> None:
+        """Keep the run with the least inner error as the model, and show the sample in its principal plane."""
+        best = self.tables["settings"].sort_values("inner_error_pct", kind="stable").head(1)
+        index, estimator = self.learners[best["method"].item(), best["features"].item()]
+        fitted, total = self.maps[index][1], moments[index]
+        estimator = type(estimator)(**estimator.get_params(deep=False) | {"feature_map": fitted})
+        self.model = Model(estimator.fit_moments(fitted, total), sample.about, best["features"].item())
+        row = tables.settings_table(best).drop(columns="split").dropna(axis=1).assign(n_train=total.count)
+        self.tables["model"] = row
+        pca = StreamPCA("precomputed").fit_moments("precomputed", total)
+        points = pca.transform(self._features(index, sample))
+        self.tables["points"] = in_plane(sample.table.filter(["id", "label"]), points, pca)
+
+    def apply(self, block: Block) -> tuple[pd.DataFrame | None, Sums]:
+        tested = block.tested(self.split)
+        if not len(tested):
+            return None, Sums()
+        features = {index: self._features(index, tested) for index in self.maps}
+        predicted = {run: estimator.predict(features[index]) for run, (index, estimator) in self.learners.items()}
+        items, labels = tested.table.filter(["id", "group", "label"]), tested.column("label")
+        runs = [items.assign(method=m, features=f, split=self.split, predicted=p) for (m, f), p in predicted.items()]
+        rows = pd.concat(runs)[[*tables.RUN, "split", *items, "predicted"]]
+        confusion = Counter(rows.groupby([*tables.RUN, "label", "predicted"], sort=False).size().to_dict())
+        outcomes = Counter(
+            zip((tested.units() % BUCKETS).tolist(), *((p != labels).tolist() for p in predicted.values()), strict=True)
+        )
+        return rows, Sums(confusion=confusion, outcomes=outcomes)
+
+    def results(self, others: Sequence[Self], counted: Sums) -> dict[str, pd.DataFrame]:
+        outcomes = outcomes_of(list(self.learners), counted["outcomes"])
+        cells = [(*key, count) for key, count in counted["confusion"].items()]
+        selected = [analysis.tables["settings"] for analysis in others or [self]]
+        return {
+            "errors": tables.errors_table(outcomes),
+            "significance": tables.significance_table(outcomes),
+            "confusion": tables.confusion_table(pd.DataFrame(cells, columns=[*tables.RUN, "label", "predicted", "n"])),
+            "settings": tables.settings_table(pd.concat(selected)),
+            "table": self.tables["model"],
+            "points": self.tables["points"],
+        }
+
+    def _features(self, index: int, block: Block) -> np.ndarray:
+        return self.maps[index][1].transform(block.features(self.mapped[index].features))
+
+    def _methods(self, mapped: Mapped) -> list[Method]:
+        return [method for method in self.plan.methods if method.kernel == mapped.kernel]
+
+    def _folds(self, sample: Block) -> list[np.ndarray]:
+        """Return the rows of the sample's training items that each inner fold holds out."""
+        table, tested = sample.table.assign(original=sample.contents()), sample.column("held") == self.split
+        trained = table["label"][~tested]
+        usable = np.flatnonzero(~tested & table["label"].isin(trained[trained.duplicated()]))
+        if table["label"][usable].nunique() < 2:
+            return []
+        folds = inner_splits(
+            table, Split(self.split, usable, np.flatnonzero(tested)), self.study.inner_folds, self.study.seed
+        )
+        return [np.searchsorted(np.flatnonzero(~tested), fold.test) for fold in folds]
+
+
+def _fit(method: Method, setting: int, moments: Moments) -> Any:
+    return STREAM_LEARNERS[method.learner].build(method.settings[setting]).fit_moments("precomputed", moments)
+
+
+def _wrong(
+    method: Method, total: Moments, features: np.ndarray, labels: np.ndarray, folds: list[np.ndarray]
+) -> np.ndarray:
+    """Count the inner errors of each of the learner's settings."""
+    wrong = np.zeros(len(method.settings))
+    for rows in folds:
+        rest = total - Moments(features.shape[1]).add(features[rows], labels[rows])
+        wrong += [
+            np.count_nonzero(_fit(method, i, rest).predict(features[rows]) != labels[rows]) for i in range(len(wrong))
+        ]
+    return wrong
+
+
+def outcomes_of(runs: Sequence[tuple[str, str]], counted: Counter[tuple[Any, ...]]) -> tables.Outcomes:
+    """Read counts by bucket and by whether each run was wrong."""
+    keys = np.array(list(counted))
+    return tables.Outcomes(
+        dict(zip(runs, keys[:, 1:].T == 1, strict=True)), keys[:, 0], np.array(list(counted.values()))
+    )

@@ -1,0 +1,173 @@
+"""The plan of a streamed study. For files read in place, it takes only their sizes and first items."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from seqkern.config import Study
+from seqkern.data.dataset import Item
+from seqkern.errors import InputError
+from seqkern.features.sets import FEATURE_SETS
+from seqkern.gram.maps import feature_map
+from seqkern.kernels.registry import KERNELS
+from seqkern.studies.classify import planning as classify
+from seqkern.studies.explore import planning as explore
+from seqkern.studies.learners import LEARNERS, STREAM_LEARNERS
+from seqkern.studies.parallel import planning as parallel
+from seqkern.studies.parallel.structure import PCA_KERNELS
+from seqkern.studies.pictures import MOST_POINTS
+from seqkern.studies.plan import Mapped, Plan, Streaming
+from seqkern.studies.planning import Brief, Planner
+from seqkern.studies.settings import kernel_settings, kernel_type
+from seqkern.studies.stream.blocks import HOLDOUT, InPlace
+
+ENOUGH_TESTS = 10_000  # further folds would each cost a pass, and narrow the interval little
+PART_SECONDS, MOST_PARTS = 20, 500
+READ_SECONDS, FEATURE_SECONDS, PRODUCT_SECONDS = 5e-9, 2e-8, 2e-11  # for a value or letter, and for two columns
+MOST_COLUMNS = 4200  # that a map takes by default
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How much there is to stream. `sizes` are the lengths of `some` items."""
+
+    items: int
+    some: list[Item]
+    sizes: np.ndarray
+    dims: int
+    splits: list[str]
+    languages: list[str]
+    most_parts: int
+
+
+def plan(planner: Planner) -> Plan:
+    """Plan for the study's own copy of the items."""
+    if planner.study.task == "parallel-text":
+        planner = parallel.with_kernels(planner)
+    count, store = len(planner.table), planner.store
+    tested = np.cumsum([len(split.test) for split in planner.splits])
+    planner = replace(planner, splits=planner.splits[: np.searchsorted(tested, ENOUGH_TESTS) + 1])
+    names, some = [split.name for split in planner.splits], store.take(range(min(count, 100)))
+    extent = Extent(count, some, store.sizes, store.dims, names, planner.languages, count)
+    notes = [planner.provenance]
+    if len(names) < len(tested):
+        notes.append(f"Split: of {len(tested)} folds, only {', '.join(names)} is tested, which is enough items.")
+    elif planner.study.task == "classify":
+        notes += classify.split_notes(planner)
+    return _plan(planner, extent, f"{count:,}", notes)
+
+
+def plan_in_place(study: Study, source: InPlace) -> Plan:
+    corpus, head = source.corpus, source.head()
+    splits, notes = [], [f"Seed: {study.seed}."]
+    if study.task == "classify":
+        if "label" not in corpus.marks:
+            raise InputError(
+                "The data have no labels. Add a `label` column or a folder a class, or use `task: explore`."
+            )
+        if "split" in corpus.marks:
+            how = "as given"
+        elif "fold" in corpus.marks:
+            how = f"the fold {head.table['fold'][0]} is tested"
+        else:
+            how = f"a random 1 in {study.folds} {'groups' if 'group' in corpus.marks else 'distinct items'} is tested"
+        splits, notes = [HOLDOUT], [*notes, f"Split: {how}."]
+    sizes = np.array([max(1, corpus.letters // corpus.items)])
+    extent = Extent(corpus.items, head.items[:100], sizes, 1, splits, [source.about.language], corpus.most_parts)
+    return _plan(Brief(study, source.about), extent, f"about {corpus.items:,}", notes)
+
+
+def _plan(brief: Brief, extent: Extent, count: str, notes: list[str]) -> Plan:
+    task = {"classify": _classify, "explore": _explore, "parallel-text": _parallel}[brief.study.task]
+    study, kernels, fields = task(brief, extent)
+    features = brief.features()
+    maps = [
+        Mapped(name, kernel, kernel_type(study, kernel), kernels[kernel]) for name in features for kernel in kernels
+    ]
+    why = "as the config asks" if study.scale == "stream" else "since their Gram matrix would not fit in memory"
+    first, *rest = brief.notes(count, features, extent.languages, maps)
+    approximate = f"The results are approximate: the items are streamed through feature maps, {why}."
+    fields |= {
+        "notes": [approximate, first, *notes, *rest, *fields["notes"]],
+        "tables": [*fields["tables"], "approximation"],
+        "figures": [*fields["figures"], "approximation"],
+    }
+    stream = _streaming(brief, extent, maps)
+    return Plan(
+        f"{brief.title} (approximate)", extent.items, 0, features, [], splits=extent.splits, stream=stream, **fields
+    )
+
+
+Task = tuple[Study, dict[str, Any], dict[str, Any]]
+"""The study as completed, its kernels' settings, and fields of the plan."""
+
+
+def _classify(brief: Brief, extent: Extent) -> Task:
+    """The Fisher discriminant stands in for a learner that needs the whole matrix. One without a kernel is left out."""
+    study, names, notes = brief.study, [], []
+    for name in study.methods or classify.DEFAULT_METHODS[brief.about.kind]:
+        learner, _, kernel = name.partition("-")
+        if learner in STREAM_LEARNERS or learner not in LEARNERS:
+            names.append(name)
+        else:
+            names += [f"fda-{kernel}"] * bool(kernel)
+            notes += [
+                f"The method {name} can't be streamed, and "
+                + (f"fda-{kernel} takes its place." if kernel else "is left out.")
+            ]
+    if not names:
+        raise InputError(f"{notes[0]} Add a method such as fda-gak, or set `scale: exact`.")
+    methods = [classify.plan_method(brief, name, STREAM_LEARNERS) for name in dict.fromkeys(names)]
+    fields = {
+        "methods": methods,
+        "tables": ["errors", "significance", "settings", "model", "confusion", "published"],
+        "item_tables": ["predictions"],
+        "files": ["model.npz"],
+        "figures": ["comparison", "confusion", "pca"],
+        "notes": notes * bool(study.methods) + classify.learner_notes(methods),
+    }
+    return study, {method.kernel: method.kernel_settings for method in methods if method.kernel}, fields
+
+
+def _explore(brief: Brief, extent: Extent) -> Task:
+    study = explore.with_kernel(brief, extent.items, extent.some)
+    kernels = {name: kernel_settings(study, name, brief.about.kind, tuned=False) for name in study.kernels}
+    fields = {
+        "tables": ["clusters"],
+        "item_tables": ["items"],
+        "figures": ["pca"],
+        "notes": [explore.cluster_note(study)],
+    }
+    return study, kernels, fields
+
+
+def _parallel(brief: Brief, extent: Extent) -> Task:
+    kernels = {name: kernel_settings(brief.study, name, "text", tuned=False) for name in PCA_KERNELS}
+    fields = {
+        "tables": ["errors", "published", "clusters", "cca_regularisation", "cca_correlations", "translations"],
+        "item_tables": ["pca_languages", "cca_projection"],
+        "figures": ["pca-languages", "language-errors", "clusters", *parallel.CCA_FIGURES],
+        "notes": [f"Languages: {', '.join(extent.languages)}. Errors are over folds of the articles."],
+    }
+    return brief.study, kernels, fields
+
+
+def _streaming(brief: Brief, extent: Extent, maps: list[Mapped]) -> Streaming:
+    """Estimate with each kernel's dearest setting, since the sample has yet to choose."""
+    study, per_item, tried, moment_bytes = brief.study, 0.0, 0.0, 0
+    values = float(extent.sizes.mean()) * extent.dims
+    for mapped in maps:
+        sizes, dims = FEATURE_SETS[mapped.features].shape(extent.sizes, extent.dims, brief.about)
+        unfitted = [feature_map(KERNELS[mapped.type](**s), study.feature_map, study.rank) for s in mapped.settings]
+        columns = max(one.rank or 2048 for one in unfitted)
+        seconds = [one.seconds(sizes, dims) / len(sizes) + PRODUCT_SECONDS * columns**2 for one in unfitted]
+        per_item, tried = per_item + max(seconds), tried + 2 * sum(seconds)
+        moment_bytes += 8 * max(one.rank or MOST_COLUMNS for one in unfitted) ** 2
+    if study.task == "parallel-text" and study.rank:
+        moment_bytes *= 3  # for each language, and for all side by side
+    per_item += FEATURE_SECONDS * values * len({mapped.features for mapped in maps} - {"raw"})
+    reading, mapping = extent.items * (2e-6 + READ_SECONDS * values), extent.items * per_item
+    parts = study.shards or min(MOST_PARTS, extent.most_parts, math.ceil((reading + mapping) / PART_SECONDS))
+    return Streaming(parts, maps, reading, mapping, tried * min(extent.items, MOST_POINTS), moment_bytes)

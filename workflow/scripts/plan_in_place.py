@@ -1,0 +1,7 @@
+from seqkern.jobs import job
+from seqkern.studies.budget import approve
+from seqkern.studies.plan import Plan
+
+with job(snakemake):
+    params = snakemake.params
+    approve(Plan.from_dict(params.plan), params.memory_gb or snakemake.resources.node_gb, snakemake.output[0])
