@@ -8,7 +8,6 @@ from sklearn.datasets import make_blobs
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import seqkern as sk
-from seqkern.methods.solvers import solve_fda
 
 
 def blobs(classes, dims):
@@ -16,13 +15,12 @@ def blobs(classes, dims):
 
 
 @pytest.mark.parametrize(("classes", "dims"), [(2, 5), (4, 5), (3, 80)])
-def test_linear_kernel_and_primal_solver_match_the_generalised_eigenproblem(classes, dims):
+def test_linear_kernel_matches_the_generalised_eigenproblem(classes, dims):
     X, y = blobs(classes, dims)
-    means, priors = np.array([X[y == c].mean(axis=0) for c in range(classes)]), np.bincount(y) / len(y)
+    means = np.array([X[y == c].mean(axis=0) for c in range(classes)])
     total, within = np.cov(X.T, bias=True), np.cov((X - means[y]).T, bias=True)
     ridge = 0.5 * np.trace(total) / len(X)
     directions = eigh(total - within, within + ridge * np.eye(dims))[1][:, :-classes:-1]
-    assert_same_but_for_signs(solve_fda(total, means, priors, ridge), directions)
     model, new = sk.KernelFDA(sk.Linear(), reg=0.5).fit(X, y), X[::2] + 1
     assert_same_but_for_signs(model.transform(new), (new - X.mean(axis=0)) @ directions)
 

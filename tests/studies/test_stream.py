@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from reference.items import warped_waves
+from reference.items import two_genomes, warped_waves
 
 from seqkern.config import Study
 from seqkern.data.corpora import demo_text
@@ -65,6 +65,14 @@ def test_series_are_classified_through_landmarks_whatever_the_parts(tmp_path):
 def test_the_test_items_have_no_say_in_the_model(tmp_path):
     models = [run(tmp_path, data, "classify", rank=20)[0].model for data in (waves(), waves(lambda x: 9 - 5 * x))]
     np.testing.assert_array_equal(*(model.decision_function(waves().items) for model in models))
+
+
+@pytest.mark.parametrize(("k", "expected"), [(3, "exact k-mer features"), (9, "pivoted Cholesky landmarks")])
+def test_landmarks_replace_a_poor_sketch(tmp_path, k, expected):
+    table = two_genomes(600, length=60).assign(id=range(600), split=["train", "train", "test"] * 200).astype(str)
+    data = Dataset(About("biosequence", "dna"), table.drop(columns="sequence"), table["sequence"])
+    analysis, _ = run(tmp_path, data, "classify", methods=["fda-spectrum"], kernels={"spectrum": {"k": k}}, rank=100)
+    assert analysis.approximations[0].measures["map"].item() == expected
 
 
 def test_parallel_text_finds_languages_and_translations(tmp_path):

@@ -47,7 +47,7 @@ class KernelCCA(KernelMethod):
 
     def check_params(self) -> None:
         check_integer("n_components", self.n_components)
-        _check_reg(self.reg)
+        check_reg(self.reg)
 
     def fit(self, views: Sequence[Any], y: Any = None) -> Self:
         self.check_params()
@@ -65,7 +65,7 @@ class KernelCCA(KernelMethod):
         for name in VIEW_STATE:
             setattr(self, name, [getattr(part, name, None) for part in parts])
         self.repair_ = np.array([factor.repair for factor in factors])
-        self.correlations_ = _mean_correlations(points)
+        self.correlations_ = mean_correlations(points)
         return self
 
     def transform(self, views: Sequence[Any]) -> list[np.ndarray]:
@@ -89,8 +89,8 @@ class KernelCCA(KernelMethod):
     def correlations(self, views: Sequence[Any]) -> np.ndarray:
         """Return each component's Pearson correlation on these items, averaged over the pairs of views."""
         points = self.transform(views)
-        _check_paired(points)
-        return _mean_correlations(points)
+        check_paired(points)
+        return mean_correlations(points)
 
     def score(self, views: Sequence[Any], y: Any = None) -> float:
         return float(self.correlations(views).mean())
@@ -106,12 +106,12 @@ def regularisation_curve(
     check_integer("n_components", n_components)
     check_integer("shuffles", shuffles)
     for reg in regs:
-        _check_reg(reg)
+        check_reg(reg)
     spectra, bases = [], []
     for index, (part, matrix) in enumerate(zip(*_check_views("precomputed", grams), strict=True)):
         gram = part._fit_centred(matrix)
         values, vectors, _ = positive_part(gram.matrix, gram.noise)
-        _check_varies(len(values), index)
+        check_varies(len(values), index)
         spectra.append(values / values.sum())
         bases.append(vectors.astype(np.float32))  # single precision halves the time of each eigenproblem
     variances, owners = np.concatenate(spectra), np.repeat(range(len(bases)), [len(values) for values in spectra])
@@ -162,7 +162,7 @@ class _Factor:
         else:
             values, vectors, share = positive_part(gram.matrix, gram.noise)
             factor = cls(gram, vectors * np.sqrt(values), None, share)
-        _check_varies(factor.features.shape[1], view)
+        check_varies(factor.features.shape[1], view)
         return factor
 
     def dual(self, weights: np.ndarray) -> np.ndarray:
@@ -186,7 +186,7 @@ def _between(features: list[np.ndarray]) -> LinearOperator:
     return LinearOperator((size, size), multiply, matmat=multiply, dtype=float)
 
 
-def _mean_correlations(points: list[np.ndarray]) -> np.ndarray:
+def mean_correlations(points: list[np.ndarray]) -> np.ndarray:
     units = []
     for own in points:
         centred = own - own.mean(axis=0)
@@ -207,22 +207,22 @@ def _check_views(kernel: Any, views: Sequence[Any]) -> tuple[list[_View], list[I
         raise InputError("CCA takes a list of two views or more, each with the same items in the same order.")
     parts = _parts(kernel, len(views))
     items = [part._check_items(X, reset=True) for part, X in zip(parts, views, strict=True)]
-    _check_paired(items)
+    check_paired(items)
     return parts, items
 
 
-def _check_paired(views: list[Items]) -> None:
+def check_paired(views: list[Items]) -> None:
     counts = [len(view) for view in views]
     if len(set(counts)) > 1 or counts[0] < 2:
         raise InputError(f"The views have {counts} items. Each needs the same items, two or more, in the same order.")
 
 
-def _check_varies(rank: int, view: int) -> None:
+def check_varies(rank: int, view: int) -> None:
     if not rank:
         raise InputError(f"The kernel finds all items of view {view} alike. Leave it out, or use another kernel.")
 
 
-def _check_reg(reg: Any) -> None:
+def check_reg(reg: Any) -> None:
     check_number("reg", reg, zero=True)
     if reg < LEAST_REG:
         raise InputError(

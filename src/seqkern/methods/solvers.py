@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 import numpy as np
-from scipy.linalg import blas, cholesky, eigh, solve, solve_triangular
+from scipy.linalg import blas, cholesky, eigh, solve_triangular
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 Symmetric: TypeAlias = np.ndarray | LinearOperator
@@ -39,16 +39,6 @@ def leading_signs(columns: np.ndarray) -> np.ndarray:
 def solve_pca(covariance: np.ndarray, count: int, noise: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
     """Return the variances along the `count` principal directions, and the directions as columns."""
     return leading_eigen(covariance, count, noise)
-
-
-def solve_fda(covariance: np.ndarray, means: np.ndarray, priors: np.ndarray, ridge: float) -> np.ndarray:
-    """Return the directions w of between w = l (within + ridge I) w, with w' (within + ridge I) w = 1.
-
-    `covariance` is that of all items, within + between. `means` has a row for each class.
-    """
-    spread = np.sqrt(priors)[:, None] * (means - priors @ means)  # between = spread' spread
-    span = solve(covariance + ridge * np.eye(len(covariance)), spread.T, assume_a="pos")
-    return span @ fisher_rotation(spread @ span)
 
 
 def fisher_rotation(explained: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from seqkern.errors import InputError
-from seqkern.methods.cca import _check_paired, _check_reg, _check_varies, _mean_correlations
+from seqkern.methods.cca import check_paired, check_reg, check_varies, mean_correlations
 from seqkern.methods.moments import Moments
 from seqkern.methods.solvers import leading_signs, solve_cca
 from seqkern.methods.streamed.base import Source, accumulate, check_moments, variance_noise
@@ -29,14 +29,14 @@ class StreamCCA(BaseEstimator):
 
     def check_params(self) -> None:
         check_integer("n_components", self.n_components)
-        _check_reg(self.reg)
+        check_reg(self.reg)
 
     def fit(self, views: Sequence[Any], y: Any = None) -> Self:
         self.check_params()
         if not isinstance(views, list | tuple):
             raise InputError("CCA takes a list of two views or more, each with the same items in the same order.")
         sources = [Source.fit(*pair) for pair in zip(_listed(self.feature_maps, len(views)), views, strict=True)]
-        _check_paired([source.items for source in sources])
+        check_paired([source.items for source in sources])
         maps, widths = [source.map for source in sources], [source.columns for source in sources]
         return self.fit_moments(maps, accumulate(sources), widths)
 
@@ -56,7 +56,7 @@ class StreamCCA(BaseEstimator):
             within.append(between[block, block].copy())
             between[block, block] = 0
             variance, noise = within[-1].trace(), variance_noise(moments, block)
-            _check_varies(variance > noise, view)
+            check_varies(variance > noise, view)
             ridges.append(max(self.reg * variance, noise))
         self.regularised_correlations_, weights = solve_cca(within, between, ridges, self.n_components)
         self.feature_maps_, self.coef_ = maps, [w * leading_signs(weights[0]) for w in weights]
@@ -84,8 +84,8 @@ class StreamCCA(BaseEstimator):
     def correlations(self, views: Sequence[Any]) -> np.ndarray:
         """Return each component's Pearson correlation on these items, averaged over the pairs of views."""
         points = self.transform(views)
-        _check_paired(points)
-        return _mean_correlations(points)
+        check_paired(points)
+        return mean_correlations(points)
 
     def score(self, views: Sequence[Any], y: Any = None) -> float:
         return float(self.correlations(views).mean())

@@ -12,12 +12,12 @@ import pandas as pd
 from seqkern.atomic import PathLike, atomic
 from seqkern.config import Study
 from seqkern.data.results import write_table
-from seqkern.gram.maps import feature_map
+from seqkern.gram.maps import KmerMap, feature_map
 from seqkern.kernels.registry import KERNELS
 from seqkern.methods.moments import Moments
 from seqkern.methods.streamed import StreamKMeans, StreamPCA
 from seqkern.studies.plan import Mapped, Plan
-from seqkern.studies.stream.approximation import MOST_ITEMS, Approximation
+from seqkern.studies.stream.approximation import MOST_ITEMS, Approximation, relative_error
 from seqkern.studies.stream.blocks import Block
 from seqkern.studies.stream.files import Sums
 from seqkern.studies.stream.survey import Survey
@@ -28,6 +28,7 @@ ANALYSES = {
     "explore": "explore:Exploration",
     "parallel-text": "parallel:Comparison",
 }
+POOR_SKETCH = 0.25
 BUCKETS = 4096
 """Test outcomes are counted in this many random sets of whole groups, so that their size has a bound."""
 
@@ -94,10 +95,16 @@ class Analysis(ABC):
         return self.plan.stream.maps
 
     def fit_map(self, mapped: Mapped, training: Block, setting: int = 0, rank: int | None = None) -> Any:
+        """Unless the config names the map, landmarks replace a sketch that is poor, if they come closer."""
         kernel, study = KERNELS[mapped.type](**mapped.settings[setting]), self.study
-        return feature_map(kernel, study.feature_map, rank or study.rank, study.seed).fit(
-            training.features(mapped.features)
-        )
+        items, options = training.features(mapped.features), (rank or study.rank, study.seed)
+        fitted = feature_map(kernel, study.feature_map, *options).fit(items)
+        if study.feature_map is None and isinstance(fitted, KmerMap) and not fitted.exact_:
+            error = relative_error(fitted, items)
+            if error > POOR_SKETCH:
+                landmarks = feature_map(kernel, "cholesky", *options).fit(items)
+                return landmarks if relative_error(landmarks, items) < error else fitted
+        return fitted
 
     def divide(self, survey: Survey) -> tuple[Block, Block]:
         """Return the sampled items to fit on, and others on which to measure the maps.

@@ -43,6 +43,10 @@ class Approximation:
         return cls(pd.DataFrame([names | measures]).round(4), shown.assign(**names))
 
 
+def relative_error(feature_map: Any, items: list[Item]) -> float:
+    return float(Approximation.of(feature_map, items).measures["relative_error"].item())
+
+
 def in_words(measures: pd.DataFrame) -> list[str]:
     """Give the worst split's error for each map."""
     worst = measures.loc[measures.groupby(["features", "kernel"], sort=False)["relative_error"].idxmax()]

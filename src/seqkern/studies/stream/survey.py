@@ -5,13 +5,11 @@ import operator
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from seqkern.data.readers.checks import settle_marks
-from seqkern.data.readers.entry import Entry
+from seqkern.data.large.marks import check_spellings
 from seqkern.errors import InputError
 from seqkern.studies.pictures import MOST_POINTS
 from seqkern.studies.stream.blocks import Block, shuffled
@@ -53,8 +51,7 @@ class Survey:
     def check(self, splits: Sequence[str]) -> None:
         """Refuse data that can't be classified in these splits."""
         labels = self.labels()
-        source = Path(self.sample.about.name if self.sample is not None else "The data")
-        settle_marks([Entry(label, "text", "", source, label=label) for label in labels])
+        check_spellings(labels, "The data")
         if len(labels) < 2:
             raise InputError(f"Every item has the label {next(iter(labels))!r}. Classifying needs two classes or more.")
         for split in splits:
