@@ -15,16 +15,18 @@ from seqkern.compute.letters import Job, Runs
 from seqkern.compute.products import add_products
 
 MASK_SECONDS = 2e-4
-COUNT_SECONDS = 2e-8  # for each window under each mask
+COUNT_SECONDS = 6e-9  # for each window under each mask
+RARE_SECONDS = 3e-8  # the same on top, from `RARE` possible k-mers on, whose dictionary and index miss the caches
+RARE = 2**13
 MATCH_SECONDS = 1e-9  # for each pair of windows that agree under a mask
-DENSE_SECONDS = 3e-11  # for each pair of items and each k-mer, where most items have most k-mers
+DENSE_SECONDS = 2.5e-11  # for each pair of items and each k-mer of one of them, where k-mers are frequent
 
 
 def masked_matches(job: Job, runs: Runs, length: int, weights: dict[int, int]) -> np.ndarray:
     """Return the sum over j of `weights[j]` times the number of (window, window, mask of j positions) that agree."""
     out = job.zeros()
     by_distance = [
-        float(sum(weight * comb(length - d, j - d) for j, weight in weights.items() if j >= d))
+        int(sum(weight * comb(length - d, j - d) for j, weight in weights.items() if j >= d))
         for d in range(max(weights) + 1)
     ]
     if prefers_masks(job, runs, length, list(weights)):
@@ -32,7 +34,7 @@ def masked_matches(job: Job, runs: Runs, length: int, weights: dict[int, int]) -
             for kept in combinations(range(length), length - hidden):
                 add_products(job, kmers.count(runs, kmers.Shapes.mask(length, kept)), out, float(weight))
     else:
-        windows.add_comparisons(job, runs, length, np.array(by_distance), out)
+        windows.add_comparisons(job, runs, length, by_distance, out)
     return job.finish(out)
 
 
@@ -55,6 +57,7 @@ def mask_seconds(length: int, hidden: list[int], variety: float, size: float, pa
     seconds = 0.0
     for j in hidden:
         possible = variety ** min(length - j, 24)
-        products = min(MATCH_SECONDS * cells / possible, DENSE_SECONDS * pairs * possible + MATCH_SECONDS * pairs)
-        seconds += comb(length, j) * (MASK_SECONDS + COUNT_SECONDS * size + products)
+        counting = size * (COUNT_SECONDS + RARE_SECONDS * min(1, possible / RARE))
+        dense = DENSE_SECONDS * min(pairs * possible, (pairs * cells) ** 0.5) + MATCH_SECONDS * pairs
+        seconds += comb(length, j) * (MASK_SECONDS + counting + min(MATCH_SECONDS * cells / possible, dense))
     return seconds

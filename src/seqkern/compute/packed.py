@@ -38,9 +38,23 @@ def _define_operator(symbol: Any, instruction: str) -> None:
 
 _define_operator(operator.add, "add")
 _define_operator(operator.sub, "sub")
+_define_operator(operator.lshift, "shl")
+_define_operator(operator.rshift, "lshr")
 
 BYTES = 256
 """The size of a vector whose width is left out: eight AVX registers."""
+
+OPEN, SHUT = 0x70, 0xFF  # the gates of `looked_up`
+_BYTE_SHUFFLES = [
+    ("+avx512bw", 64, "avx512.pshuf.b.512"),
+    ("+avx2", 32, "avx2.pshuf.b"),
+    ("+ssse3", 16, "ssse3.pshuf.b.128"),
+]
+
+
+def _call(builder: Any, name: str, *values: Any) -> Any:
+    kind = ir.FunctionType(values[0].type, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any, kind: _Packed) -> Any:
@@ -88,10 +102,7 @@ def fused(typing: Any, a: Any, b: Any, c: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         if not isinstance(a.dtype, types.Float):
             return builder.add(builder.mul(*arguments[:2]), arguments[2])
-        kind, name = arguments[0].type, f"llvm.fmuladd.v{a.width}f{a.dtype.bitwidth}"
-        return builder.call(
-            cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind] * 3), name), arguments
-        )
+        return _call(builder, f"fmuladd.v{a.width}f{a.dtype.bitwidth}", *arguments)
 
     return a(a, b, c), emit
 
@@ -110,3 +121,45 @@ def if_equal(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 def widened(typing: Any, a: Any, like: Any) -> Any:
     """The unsigned integers of a, in the wider type of `like`."""
     return like(a, like), lambda context, builder, signature, arguments: builder.zext(arguments[0], arguments[1].type)
+
+
+@intrinsic
+def paired(typing: Any, a: Any) -> Any:
+    """The bytes of a as 16-bit numbers, whose low halves are the even lanes."""
+    kind = _Packed(types.uint16, a.width // 2)
+    return kind(a), lambda context, builder, _, arguments: builder.bitcast(*arguments, context.get_value_type(kind))
+
+
+@intrinsic
+def looked_up(typing: Any, table: Any, index: Any, gate: Any) -> Any:
+    """`table[index]` in the lanes where the index is below 16 and the gate is `OPEN`, and 0 in the others.
+
+    All three are bytes, and the table repeats its 16 entries across the vector.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def lanes(a: Any, b: Any, count: int, start: int = 0) -> Any:
+            return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), count)([*range(start, start + count)]))
+
+        features = context.codegen().magic_tuple()[2].split(",")
+        _, size, name = next((entry for entry in _BYTE_SHUFFLES if entry[0] in features), (None, 16, None))
+        entries = lanes(arguments[0], arguments[0], size)
+        places = _call(builder, f"uadd.sat.v{index.width}i8", *arguments[1:])  # the top bit now marks a zero
+        parts = [lanes(places, places, size, start) for start in range(0, index.width, size)]
+        parts = [_call(builder, f"x86.{name}", entries, at) if name else _pick(builder, entries, at) for at in parts]
+        while len(parts) > 1:
+            parts = [lanes(a, b, 2 * a.type.count) for a, b in zip(parts[::2], parts[1::2], strict=True)]
+        return parts[0]
+
+    return table(table, index, gate), emit
+
+
+def _pick(builder: Any, entries: Any, places: Any) -> Any:
+    """x86's byte shuffle, for any processor."""
+    if builder.module.triple.startswith(("aarch64", "arm64")):  # its own shuffle gives 0 for any place from 16 on
+        return _call(builder, "aarch64.neon.tbl1.v16i8", entries, builder.and_(places, places.type([0x8F] * 16)))
+    picked = zero = places.type(None)
+    for lane in map(ir.IntType(32), range(16)):
+        place = builder.and_(builder.extract_element(places, lane), ir.IntType(8)(15))
+        picked = builder.insert_element(picked, builder.extract_element(entries, place), lane)
+    return builder.select(builder.icmp_signed("<", places, zero), zero, picked)
