@@ -3,29 +3,37 @@
 import numpy as np
 
 from seqkern.compute.jit import jit
+from seqkern.compute.vector import LANES, fma, load, splat, store
+
+PANEL = 256  # points of Y that are laid out together
+
+
+def squared_distances(X: np.ndarray, Y: np.ndarray) -> np.ndarray:
+    """Sum direct differences, which don't cancel. One pair a lane keeps the order of each sum, and so symmetry."""
+    squares = np.empty((len(X), len(Y)))  # NumPy asks for huge pages, which numba does not
+    _fill(X, Y, squares)
+    return squares
 
 
 @jit
-def squared_distances(X: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """Sum direct differences, which don't cancel. One pair a lane keeps the order of each sum, and so symmetry."""
-    dims, lanes = X.shape[1], 128
-    squares, columns = np.empty((len(X), len(Y))), np.zeros((dims + -dims % 4, lanes))
-    point, sums = np.zeros(len(columns)), np.empty(lanes)
-    for start in range(0, len(Y), lanes):
-        count = min(lanes, len(Y) - start)
-        for j in range(count):
+def _fill(X: np.ndarray, Y: np.ndarray, squares: np.ndarray) -> None:
+    dims, last = X.shape[1], np.empty(LANES)
+    panel = np.empty((-(-min(len(Y), PANEL) // LANES), dims, LANES))
+    for start in range(0, len(Y), PANEL):
+        count = min(PANEL, len(Y) - start)
+        for j in range(count + -count % LANES):
+            point, block, lane = Y[start + min(j, count - 1)], np.uint64(j // LANES), np.uint64(j % LANES)
             for d in range(dims):
-                columns[d, j] = Y[start + j, d]
+                panel[block, d, lane] = point[d]
         for i in range(len(X)):
-            for d in range(dims):
-                point[d] = X[i, d]
-            sums[:] = 0
-            for d in range(0, dims, 4):
-                p, q, r, s = point[d], point[d + 1], point[d + 2], point[d + 3]
-                P, Q, R, S = columns[d], columns[d + 1], columns[d + 2], columns[d + 3]
-                for j in range(count):
-                    sums[j] += ((P[j] - p) ** 2 + (Q[j] - q) ** 2) + ((R[j] - r) ** 2 + (S[j] - s) ** 2)
-            row = squares[i, start:]
-            for j in range(count):
-                row[j] = sums[j]
-    return squares
+            for j in range(0, count, LANES):
+                sums = splat(0.0, LANES)
+                for d in range(dims):
+                    difference = load(panel, (j // LANES, d, 0), LANES) - X[i, d]
+                    sums = fma(difference, difference, sums)
+                if j + LANES <= count:
+                    store(squares, (i, start + j), sums, LANES)
+                else:
+                    store(last, 0, sums, LANES)
+                    for k in range(count - j):
+                        squares[i, start + j + k] = last[k]
