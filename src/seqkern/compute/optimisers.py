@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seqkern.compute.jit import jit
+from seqkern.compute.jit import inline, jit
 
 
 @jit
@@ -51,13 +51,72 @@ def hartigan(gram: np.ndarray, labels: np.ndarray, count: int, tolerance: float)
 
 
 @jit
-def shift_weights(gram: np.ndarray, reach: np.ndarray, weights: np.ndarray, cap: float, tolerance: float) -> None:
+def admit(
+    rows: np.ndarray, gram: np.ndarray, members: np.ndarray, known: int, weights: np.ndarray, reach: np.ndarray
+) -> None:
+    """Take the members from `known` on into the sphere's working set: fill their part of `gram`, and count their pull.
+
+    `rows` has the members' kernel values with all items, and `gram` those among them. Both may have room to spare.
+    `reach` is each item's squared distance from the centre, less a constant.
+    """
+    for i in range(known, len(members)):
+        _pull(reach, rows[i], weights[members[i]])
+        for j in range(len(members)):
+            gram[i, j] = rows[i, np.uint64(members[j])]
+    for start in range(known, len(members), 16):  # a few columns at a time stay in the cache
+        for j in range(known):
+            for i in range(start, min(start + 16, len(members))):
+                gram[j, np.uint64(i)] = gram[np.uint64(i), j]
+
+
+@jit
+def settle(
+    rows: np.ndarray,
+    gram: np.ndarray,
+    members: np.ndarray,
+    weights: np.ndarray,
+    reach: np.ndarray,
+    cap: float,
+    tolerance: float,
+    beyond: np.ndarray,
+) -> float:
+    """Solve for the members' weights, and return how far outside the furthest item below the cap then lies.
+
+    `beyond` receives how far outside each item lies, with 0 for the members.
+    """
+    own, near = np.empty(len(members)), np.empty(len(members))
+    for i in range(len(members)):
+        own[i], near[i] = weights[members[i]], reach[members[i]]
+    _shift_weights(gram, near, own, cap, tolerance)
+    for i in range(len(members)):
+        _pull(reach, rows[i], own[i] - weights[members[i]])
+        weights[members[i]] = own[i]
+    surface, furthest = np.inf, -np.inf
+    for t in range(len(reach)):
+        surface = min(surface, reach[t] if weights[t] > 0 else np.inf)
+        furthest = max(furthest, reach[t] if weights[t] < cap else -np.inf)
+    for t in range(len(reach)):
+        beyond[t] = reach[t] - surface
+    for i in range(len(members)):
+        beyond[members[i]] = 0
+    return furthest - surface
+
+
+@inline
+def _pull(reach: np.ndarray, row: np.ndarray, weight: float) -> None:
+    """Follow the centre as the item that has this row of the kernel matrix gains `weight`."""
+    for t in range(len(reach) if weight else 0):
+        reach[t] -= 2 * weight * row[t]
+
+
+@jit
+def _shift_weights(gram: np.ndarray, reach: np.ndarray, weights: np.ndarray, cap: float, tolerance: float) -> None:
     """Solve the sphere's dual by moving weight between two items at a time (sequential minimal optimisation).
 
-    `reach` is each item's squared distance from the centre, less a constant. Weight goes to the furthest item
-    that can take some, from the nearer one for which the step gains most (Fan, Chen and Lin's rule).
+    Weight goes to the furthest item that can take some, from the nearer one for which the step gains most (Fan,
+    Chen and Lin's rule).
     """
-    n = len(gram)
+    n = len(weights)
     diagonal = np.empty(n)
     for t in range(n):
         diagonal[t] = gram[t, t]

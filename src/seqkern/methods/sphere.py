@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import OutlierMixin
 from sklearn.exceptions import ConvergenceWarning
 
-from seqkern.compute.optimisers import shift_weights
+from seqkern.compute.optimisers import admit, settle
 from seqkern.errors import InputError
 from seqkern.gram.geometry import Centred, check_diagonal, is_definite, positive_part
 from seqkern.kernels.base import Items, Kernel
@@ -20,9 +20,11 @@ TOLERANCE = 1e-7
 
 MOST_ROUNDS = 200
 SAMPLE = 16
+ROUGH = 0.1  # the error allowed in a round, as a share of how far outside the furthest new member lies
 CACHED_VALUES = 2**15  # conditioning so few at a time keeps its temporaries in the processor's cache
 
-Rows = Callable[[np.ndarray], np.ndarray]
+Rows = Callable[[np.ndarray, np.ndarray], object]
+"""Writes the rows of the kernel matrix that have these indices into the second array."""
 
 
 class EnclosingSphere(OutlierMixin, KernelMethod):
@@ -76,9 +78,9 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
         cap = 1 / max(self.nu * len(items), 0.5)  # above 1, a cap binds no weight
         solve = self._solve_by_rows if self._surely_definite else self._solve_whole
         diagonal, weights, centre, products = solve(items, cap)
-        support, scale = np.flatnonzero(centre), np.abs(diagonal).max()
+        support, scale = centre.nonzero()[0], np.abs(diagonal).max()
         self.dual_coef_, self.centre_square_ = centre[support], float(centre @ products)
-        self.common_diagonal_ = diagonal.mean() if np.ptp(diagonal) <= 1e-13 * scale else np.nan
+        self.common_diagonal_ = diagonal.mean() if diagonal.max() - diagonal.min() <= 1e-13 * scale else np.nan
         self._keep(items, support)
         squares = diagonal - 2 * products + self.centre_square_
         # Only items at the cap can lie outside. The margin keeps rounding from putting the others there too.
@@ -95,13 +97,12 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
         if not np.array_equal(kernel.on_diagonal(diagonal.copy()), diagonal):  # rows would lack that adjustment
             return self._solve_whole(items, cap)
 
-        def rows(indices: np.ndarray) -> np.ndarray:
+        def rows(indices: np.ndarray, out: np.ndarray) -> None:
             values = kernel.raw(self._select(items, indices), items)
             step = max(1, CACHED_VALUES // len(raw))
             for start in range(0, len(values), step):
                 part = slice(start, start + step)
-                values[part] = kernel.condition_cross(values[part], raw[indices[part]], raw)
-            return values
+                out[part] = kernel.condition_cross(values[part], raw[indices[part]], raw)
 
         weights, products = _enclose(rows, diagonal, cap)
         self.repair_ = 0.0
@@ -111,11 +112,13 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
         gram = self._fit_symmetric(items)
         centred, diagonal = Centred.of(gram), gram.diagonal()
         if is_definite(centred.matrix, centred.noise):
-            centre = weights = _enclose(lambda indices: gram[indices], diagonal, cap)[0]
+            centre = weights = _enclose(lambda at, out: np.copyto(out, gram[at]), diagonal, cap)[0]
             self.repair_ = 0.0
         else:
             values, vectors, self.repair_ = positive_part(centred.matrix, centred.noise)
-            weights = _enclose(lambda indices: vectors[indices] * values @ vectors.T, centred.matrix.diagonal(), cap)[0]
+            weights = _enclose(
+                lambda at, out: np.matmul(vectors[at] * values, vectors.T, out), centred.matrix.diagonal(), cap
+            )[0]
             offset = vectors @ (weights @ vectors)  # from the items' mean
             centre = offset - offset.mean() + 1 / len(gram)
         products = gram @ centre
@@ -128,35 +131,37 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
 def _enclose(rows: Rows, diagonal: np.ndarray, cap: float) -> tuple[np.ndarray, np.ndarray]:
     """Return the dual weights a, and K a.
 
-    Solve for a working set, which starts with the items furthest from a sample's mean, then add the items that
-    lie outside its sphere, until there are none.
+    Solve for a working set, whose members are at first the items furthest from a sample's mean, then add the items
+    that lie outside its sphere, until there are none. While others lie far outside, a rough solution will do.
     """
-    n = len(diagonal)
-    sample = rows(np.arange(0, n, -(-n // SAMPLE)))
+    n, full = len(diagonal), int(1 / cap + 1e-9)
+    chosen = np.arange(0, n, -(-n // SAMPLE))
+    rows(chosen, sample := np.empty((len(chosen), n)))
     spread = np.abs(diagonal + diagonal[0] - 2 * sample[0]).max()
     tolerance = TOLERANCE * spread + 1e-14 * np.abs(diagonal).max() + np.finfo(float).tiny
-    full = int(1 / cap + 1e-9)
-    working = np.argsort(2 * sample.mean(axis=0) - diagonal, kind="stable")[: full + SAMPLE]
-    weights, blocks = np.zeros(n), [rows(working)]
-    weights[working[:full]] = cap
-    weights[working[full : full + 1]] = max(1 - full * cap, 0)
-    products, gram = weights[working] @ blocks[0], blocks[0].take(working, axis=1)
+    members = (sample.sum(axis=0) * (2 / len(sample)) - diagonal).argsort(kind="stable")[: full + SAMPLE]
+    weights, reach, beyond = np.zeros(n), diagonal.copy(), np.empty(n)
+    weights[members[:full]], weights[members[full : full + 1]] = cap, max(1 - full * cap, 0)
+    held, gram, known, furthest = np.empty((0, n)), np.empty((0, 0)), 0, ROUGH * spread
     for _ in range(MOST_ROUNDS):
-        own = weights[working]
-        shift_weights(gram, (diagonal - 2 * products)[working], own, cap, tolerance)
-        weights[working] = own
-        parts = np.split(own, np.cumsum([len(block) for block in blocks])[:-1])
-        products = np.sum([part @ block for part, block in zip(parts, blocks, strict=True)], axis=0)
-        reach = diagonal - 2 * products
-        outside = np.flatnonzero((weights < cap) & (reach > reach[weights > 0].min() + 2 * tolerance))
-        if not outside.size:
+        if len(members) > len(gram):
+            room = min(n, 2 * len(members) + 2 * SAMPLE)
+            held, gram = _enlarged(held[:known], room, n), _enlarged(gram[:known, :known], room, room)
+        if len(members) > known:
+            rows(members[known:], held[known : len(members)])
+            admit(held, gram, members, known, weights, reach)
+        slack, known = max(ROUGH * furthest, tolerance), len(members)
+        if settle(held, gram, members, weights, reach, cap, slack, beyond) <= 2 * tolerance:
             break
-        if (new := outside[~np.isin(outside, working, kind="table")]).size:
-            new = new[np.argsort(-reach[new], kind="stable")[: max(SAMPLE, len(working) // 8)]]
-            working = np.concatenate([working, new])
-            blocks.append(rows(new))
-            added = blocks[-1].take(working, axis=1)
-            gram = np.vstack([np.hstack([gram, added[:, : len(gram)].T]), added])
+        new = (beyond > 2 * tolerance).nonzero()[0]
+        new = new[(-beyond[new]).argsort(kind="stable")[: max(SAMPLE, known // 8)]]
+        members, furthest = np.concatenate([members, new]), beyond[new[0]] if new.size else 0.0
     else:
         warnings.warn("The sphere holds the items, but may not be the smallest.", ConvergenceWarning, stacklevel=5)
-    return weights, products
+    return weights, (diagonal - reach) / 2
+
+
+def _enlarged(matrix: np.ndarray, height: int, width: int) -> np.ndarray:
+    larger = np.empty((height, width))
+    larger[: len(matrix), : matrix.shape[1]] = matrix
+    return larger
