@@ -27,12 +27,12 @@ class Runs:
 
 def encode(strings: Sequence[str], shortest: int, alphabet: str | None = None) -> Runs:
     """Return the strings as runs, cut at letters outside `alphabet`, without those shorter than `shortest`."""
-    points = _code_points("".join(strings))
+    points = code_points("".join(strings))
     lengths = np.fromiter(map(len, strings), np.int64, len(strings))
     ends = np.cumsum(lengths)
     starts, owners = ends - lengths, np.arange(len(strings))
     if alphabet is not None:
-        foreign = np.flatnonzero(~np.isin(points, _code_points(alphabet)))
+        foreign = np.flatnonzero(~np.isin(points, code_points(alphabet)))
         starts = np.sort(np.r_[starts, foreign + 1])
         lengths = np.sort(np.r_[ends, foreign]) - starts
         owners = np.searchsorted(ends, starts, side="right")
@@ -42,7 +42,7 @@ def encode(strings: Sequence[str], shortest: int, alphabet: str | None = None) -
     return Runs(letters, count, starts[kept], lengths[kept], owners[kept], len(strings))
 
 
-def _code_points(text: str) -> np.ndarray:
+def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 

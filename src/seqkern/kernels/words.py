@@ -1,17 +1,18 @@
 """The bag of words."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import scipy
 
 from seqkern.compute import kmers
-from seqkern.compute.letters import Job, Runs
+from seqkern.compute.letters import Job
 from seqkern.compute.products import Features, add_products
+from seqkern.compute.words import encode_words
 from seqkern.kernels.strings import StringKernel, counting_seconds
 from seqkern.parameters import check_choice
 
@@ -65,19 +66,14 @@ class BagOfWords(StringKernel):
         return np.array([not x.strip() for x in X])
 
     def _bags(self, X: list[str]) -> tuple[Features, list[str]]:
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        texts = [np.fromiter(map(numbers.__getitem__, x.split()), np.uint32) for x in X]
-        lengths = np.array([len(text) for text in texts])
+        runs, words = encode_words(X)
         # Words and columns are both numbered as they first occur, so a word's column is its number.
-        runs = Runs(
-            np.concatenate(texts), len(numbers), np.cumsum(lengths) - lengths, lengths, np.arange(len(X)), len(X)
-        )
         bags = kmers.count(runs, next(self.patterns()))
         if self.tfidf:
             seen = dict(zip(self.words_, self.frequencies_, strict=True))
-            idf = self.idf(np.array([seen.get(word, 0) for word in numbers]))
+            idf = self.idf(np.array([seen.get(word, 0) for word in words]))
             bags = replace(bags, values=bags.values * idf[bags.columns], whole=False)
-        return bags, list(numbers)
+        return bags, words
 
     def _products(self, job: Job) -> np.ndarray:
         out = job.zeros()
