@@ -59,6 +59,25 @@ def test_agrees_with_a_whole_table(name, band, walks):
     assert_exact(ROUTINES[name](X, Y, band=band), expected(TABULATED, name, X, Y, band))
 
 
+@pytest.mark.parametrize("extra", [0, 1, strips.DIMS_A_PASS + 3])
+def test_distances_that_take_several_passes(extra, walks):
+    X = walks([70, 3, 21], strips.DIMS_A_PASS + extra)
+    assert_exact(ROUTINES["dtw"](X, None), expected(TABULATED, "dtw", X, X))
+
+
+def test_a_lone_pair_of_many_dimensions_has_the_same_bits_as_in_company(walks):
+    X = walks(range(900, 940, 5), strips.DIMS_A_PASS + 3)
+    assert_array_equal(alignment.dtw(X[:1], X[5:6]), alignment.dtw(X[:1], X)[:, 5:6])
+
+
+@pytest.mark.parametrize("size", [1, 24, 100, 10_000])
+@pytest.mark.parametrize(("n", "m", "symmetric"), [(1, 1, True), (21, 21, True), (1, 19, False), (19, 3, False)])
+def test_batches_hold_each_pair_once(n, m, symmetric, size):
+    batches = alignment._batches(np.arange(n), np.arange(m), symmetric, 4, size)
+    pairs = sorted(pair for batch in batches for pair in zip(*batch, strict=True))
+    assert pairs == [(i, j) for i in range(n) for j in range(i if symmetric else 0, m)]
+
+
 @pytest.mark.parametrize("name", ROUTINES)
 def test_ties_and_repeated_frames(name):
     rng = np.random.default_rng(1)

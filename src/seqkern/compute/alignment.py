@@ -12,9 +12,10 @@ import numpy as np
 
 from seqkern.compute import recurrences
 from seqkern.compute.cpu import Cpu
+from seqkern.compute.jit import jit
 from seqkern.compute.limits import check_magnitude, check_sigmas
 from seqkern.compute.recurrences import LN2, RANGE, Job, Recurrence
-from seqkern.data.series import Series
+from seqkern.data.series import Series, joined
 from seqkern.progress import Progress
 
 Sigmas = Sequence[float] | np.ndarray
@@ -44,8 +45,9 @@ def log_gak(
 
 def log_gak_diag(X: Series, sigmas: Sigmas, *, band: int | None = None, plain: bool = False) -> np.ndarray:
     """Return log K(x, x) for each series, with shape (sigmas, X)."""
-    tables, ranks = _Tables(X, None, band), np.arange(len(X))
-    return _log_gak(tables, ranks, ranks, _scales(sigmas) / 2, plain)[:, np.argsort(tables.x_order)]
+    tables = _Tables(X, None, band)
+    order = tables.lengths.argsort(kind="stable")
+    return _log_gak(tables, order, order, _scales(sigmas) / 2, plain)[:, order.argsort()]
 
 
 def dtw(X: Series, Y: Series | None, *, band: int | None = None) -> np.ndarray:
@@ -90,20 +92,35 @@ def _scales(sigmas: Sigmas) -> np.ndarray:
 def _log_gak(tables: "_Tables", first: np.ndarray, second: np.ndarray, scales: np.ndarray, plain: bool) -> np.ndarray:
     """Try plain products, and take the wide route for every value that they can't vouch for."""
     quick, wide = (recurrences.global_alignment(wide=w, plain=plain, banded=tables.banded) for w in (False, True))
-    n, m = tables.lengths[first], tables.lengths[second]
-    path_bits = np.ceil((n + m) * _BITS_A_FRAME)
-    feasible = np.abs(n - m) < tables.band
-    short = feasible & (path_bits <= _MOST_PATH_BITS)
-    if short.all():
-        values = tables.run(quick, first, second, scales, RANGE - path_bits)
+    powers, least = np.empty(len(first)), np.empty(len(first))
+    if _plan_plain(tables.lengths, first, second, tables.band, powers, least):
+        values = tables.run(quick, first, second, scales, powers)
     else:
-        values = np.full((len(scales), len(first)), -np.inf)
-        values[:, short] = tables.run(quick, first[short], second[short], scales, RANGE - path_bits[short])
-    # Each of under 2**20 cells gains at most the floor, which fewer than 2**path_bits paths carry to the end.
-    doubtful = feasible & (values < (2 * (path_bits - RANGE) + 20 + 53) * LN2)
-    for widths, pairs in _patterns(doubtful):
+        values, short = np.full((len(scales), len(first)), -np.inf), powers > 0
+        values[:, short] = tables.run(quick, first[short], second[short], scales, powers[short])
+    for widths, pairs in _patterns(values < least):
         values[np.ix_(widths, pairs)] = tables.run(wide, first[pairs], second[pairs], scales[widths])
     return values
+
+
+@jit
+def _plan_plain(
+    lengths: np.ndarray, first: np.ndarray, second: np.ndarray, band: int, powers: np.ndarray, least: np.ndarray
+) -> bool:
+    """Write the power of 2 that each pair's plain products start from, and the least log K that is then exact.
+
+    The power is 0 for a pair that isn't worth a try. Return whether all are.
+    """
+    every = True
+    for pair in range(len(first)):
+        n, m = lengths[first[pair]], lengths[second[pair]]
+        path_bits, feasible = math.ceil((n + m) * _BITS_A_FRAME), abs(n - m) < band
+        short = feasible and path_bits <= _MOST_PATH_BITS
+        powers[pair] = RANGE - path_bits if short else 0
+        # Each of under 2**20 cells gains at most the floor, which fewer than 2**path_bits paths carry to the end.
+        least[pair] = (2 * (path_bits - RANGE) + 20 + 53) * LN2 if feasible else -math.inf
+        every &= short
+    return every
 
 
 def _patterns(marked: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -117,19 +134,14 @@ def _patterns(marked: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 class _Tables:
-    """The series of one call, each set ranked by length, with those of X first."""
+    """The series of one call, numbered with those of X first."""
 
     def __init__(self, X: Series, Y: Series | None, band: int | None) -> None:
-        self.symmetric = Y is None
-        self.x_order = self.y_order = np.argsort([len(x) for x in X], kind="stable")
-        series = [X[index] for index in self.x_order]
-        if Y is not None:
-            self.y_order = np.argsort([len(y) for y in Y], kind="stable")
-            series += [Y[index] for index in self.y_order]
-        self.lengths = np.array([len(x) for x in series])
+        series = X if Y is None else [*X, *Y]
+        self.n, self.symmetric = len(X), Y is None
         self.banded, self.band = band is not None, min(int(band or 2**60), 2**60)
-        frames, starts = check_magnitude(np.concatenate(series)), np.append(0, np.cumsum(self.lengths))
-        self.cpu = Cpu(frames, starts)
+        self.lengths = np.fromiter(map(len, series), np.int64, len(series))
+        self.cpu = Cpu(check_magnitude(joined(series)).reshape(-1, X[0].shape[1]), self.lengths)
 
     def run(
         self,
@@ -143,39 +155,66 @@ class _Tables:
         return self.cpu.run(Job(rule, first, second, scales, given, self.band))
 
     def matrix(self, widths: int, score: Score) -> np.ndarray:
-        """Return `score` of every pair, in the order in which the series were given."""
-        n, m = len(self.x_order), len(self.y_order)
-        out = np.empty((widths, n * m))
-        tall, wide = self.lengths[:n], self.lengths[-m:]
-        cells = (int(tall.sum()) ** 2 + int(tall @ tall)) / 2 if self.symmetric else int(tall.sum()) * int(wide.sum())
-        with Progress(cells) as progress:
-            for rows, columns in _batches(n, m, self.symmetric, self.cpu.abreast, self.cpu.batch):
-                progress.begin(int(tall[rows] @ wide[columns]))
-                values = score(rows, columns if self.symmetric else columns + n)
-                i, j = self.x_order[rows], self.y_order[columns]
-                for places in (i * m + j, j * m + i) if self.symmetric else (i * m + j,):
-                    for matrix, part in zip(out, values, strict=True):
-                        matrix[places] = part
-        return out.reshape(widths, n, m)
+        """Return `score` of every pair. Pairs are taken in order of length, so that neighbours are alike."""
+        lengths, offset = self.lengths, 0 if self.symmetric else self.n
+        tall, wide = lengths[: self.n], lengths[offset:]
+        rows = tall.argsort(kind="stable")
+        columns = rows if self.symmetric else wide.argsort(kind="stable") + offset
+        out = np.empty((widths, len(rows), len(columns)))
+        height, width = sum(tall.tolist()), sum(wide.tolist())
+        with Progress((height * width + _cells(lengths, rows, rows)) / 2 if self.symmetric else height * width) as bar:
+            for first, second in _batches(rows, columns, self.symmetric, self.cpu.abreast, self.cpu.batch):
+                bar.begin(_cells(lengths, first, second))
+                _scatter(score(first, second), first, second, offset, out)
+        return out
 
 
-def _batches(n: int, m: int, symmetric: bool, abreast: int, size: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Yield the rows and columns of about `size` pairs at a time.
+def _batches(
+    rows: np.ndarray, columns: np.ndarray, symmetric: bool, abreast: int, size: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield the two series of about `size` pairs at a time: of every pair, or of one triangle if `symmetric`."""
+    height = min(len(rows), max(size // abreast, 1))
+    width = max(size // (height * abreast), 1) * abreast
+    for left in range(0, len(columns), width):
+        across = columns[left : left + width]
+        for top in range(0, left + len(across) if symmetric else len(rows), height):
+            down = rows[top : top + height]
+            pairs = np.empty((2, len(down) * len(across)), dtype=np.int64)
+            count = _list_pairs(down, across, left - top if symmetric else len(down), abreast, pairs)
+            yield pairs[0, :count], pairs[1, :count]
+
+
+@jit
+def _list_pairs(rows: np.ndarray, columns: np.ndarray, diagonal: int, abreast: int, pairs: np.ndarray) -> int:
+    """Write each rows[i] and columns[j] with i - j <= diagonal, and return their number.
 
     `abreast` columns go down all their rows before the next begin. The pairs that can't fill such a run,
-    beside the diagonal or in the last columns, come at the end of the batch.
+    beside the diagonal or in the first columns, come at the end.
     """
-    height = min(n, max(size // abreast, 1))
-    width = max(size // (height * abreast), 1) * abreast
-    for left in range(0, m, width):
-        right = min(left + width, m)
-        blocks = np.arange(left, right, abreast)
-        for top in range(0, right if symmetric else n, height):
-            i = np.arange(top, min(top + height, right if symmetric else n))
-            whole = (blocks[:, None] + abreast <= m) & (i <= (blocks[:, None] if symmetric else n))
-            block, row = np.nonzero(whole)
-            rows, columns = np.repeat(i[row], abreast), (blocks[block, None] + np.arange(abreast)).ravel()
-            block, row = np.nonzero(~whole & (i < (blocks[:, None] + abreast if symmetric else n)))
-            a, b = np.repeat(i[row], abreast), (blocks[block, None] + np.arange(abreast)).ravel()
-            real = (b < m) & (a <= b if symmetric else True)
-            yield np.append(rows, a[real]), np.append(columns, b[real])
+    count = 0
+    for whole in (True, False):
+        for right in range((len(columns) - 1) % abreast + 1, len(columns) + 1, abreast):
+            for i in range(min(len(rows), right + diagonal)):
+                start = max(0, right - abreast, i - diagonal)
+                for j in range(start, right if (right - start == abreast) == whole else 0):
+                    pairs[0, count], pairs[1, count] = rows[i], columns[j]
+                    count += 1
+    return count
+
+
+@jit
+def _cells(lengths: np.ndarray, first: np.ndarray, second: np.ndarray) -> int:
+    total = 0
+    for pair in range(len(first)):
+        total += lengths[first[pair]] * lengths[second[pair]]
+    return total
+
+
+@jit
+def _scatter(values: np.ndarray, first: np.ndarray, second: np.ndarray, offset: int, out: np.ndarray) -> None:
+    """Put each pair's values in the matrices, whose columns begin at series `offset`. If that is 0, mirror them."""
+    for w in range(len(out)):
+        for pair in range(len(first)):
+            out[w, first[pair], second[pair] - offset] = values[w, pair]
+            if not offset:
+                out[w, second[pair], first[pair]] = values[w, pair]

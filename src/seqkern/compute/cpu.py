@@ -16,10 +16,11 @@ class Cpu:
     """Series, ready for any recurrence. It is quickest when each run of `abreast` pairs shares its first."""
 
     abreast = SLOTS
-    batch = 2**16
+    batch = 2**18  # pairs; threads wait for each other and for the caller at the end of each batch
 
-    def __init__(self, frames: np.ndarray, starts: np.ndarray) -> None:
-        self.frames, self.starts, self.lengths = frames, starts, np.diff(starts)
+    def __init__(self, frames: np.ndarray, lengths: np.ndarray) -> None:
+        self.frames, self.lengths, self.starts = frames, lengths, np.zeros(len(lengths) + 1, dtype=np.int64)
+        lengths.cumsum(out=self.starts[1:])
 
     def run(self, job: Job) -> np.ndarray:
         count = len(job.first)
@@ -38,12 +39,20 @@ class Cpu:
 
         def task(start: int, end: int, stop: np.ndarray) -> None:
             start, end = start * slots, min(end * slots, len(first))
-            n, m = (int(self.lengths[side[start:end]].max(initial=1)) for side in (first, second))
+            n, m = _longest(self.lengths, first[start:end]), _longest(self.lengths, second[start:end])
             work = scratch(rule, slots, n, m, dims, len(scales))
             sweep(self.frames, self.starts, first, second, scales, given, band, out, start, end, work, stop)
 
-        spread(task, steps * 1e-9 * (3 * dims + len(scales) * (50 if rule.iterated else 20)))
+        spread(task, steps * (1e-9 * (3 * dims + len(scales) * (50 if rule.iterated else 20))))
         return out
+
+
+@jit
+def _longest(lengths: np.ndarray, series: np.ndarray) -> int:
+    most = 1
+    for index in series:
+        most = max(most, lengths[index])
+    return most
 
 
 @inline

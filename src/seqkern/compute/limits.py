@@ -18,6 +18,6 @@ def check_magnitude(frames: np.ndarray) -> np.ndarray:
 
 def check_sigmas(sigmas: Sequence[float] | np.ndarray) -> np.ndarray:
     widths = np.array(sigmas, dtype=np.float64, ndmin=1)
-    if widths.ndim > 1 or not widths.size or not ((widths >= 1 / LARGEST) & (widths <= LARGEST)).all():
+    if widths.ndim > 1 or not widths.size or not all(1 / LARGEST <= width <= LARGEST for width in widths.tolist()):
         raise InputError(f"sigma is {sigmas}. Give widths from {1 / LARGEST:g} to {LARGEST:g}.")
     return widths

@@ -25,7 +25,7 @@ from seqkern.compute.vector import (
 )
 
 Cell = tuple[Lanes, Lanes]
-Terms = tuple[Lanes, Lanes, Lanes]  # what a cell takes from its own two frames: a cost, or p / q * 2**e
+Terms = tuple[Lanes, Lanes]  # what a cell takes from its own two frames: a cost, or a factor and a power of 2
 
 LN2 = math.log(2)
 RANGE = 1000  # plain products stay between 2**-RANGE and 2**RANGE
@@ -38,7 +38,7 @@ _BIAS = 2.0**52 + 1023  # added to a whole number, this leaves its biased expone
 
 @inline
 def _squared_distance(distance: Lanes, lag: Lanes, scale: float, given: Lanes, band: float) -> Terms:
-    return distance, distance, distance
+    return distance, distance
 
 
 @inline
@@ -113,7 +113,7 @@ def _ldexp(a: Lanes, exponent: Lanes) -> Lanes:
 
 
 @inline
-def _exp2(t: Lanes) -> Terms:
+def _exp2(t: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """Return p, q and a whole e with 2**t = 2**e * p / q, to 1e-15: the [5/5] Padé approximant."""
     e = rint(t)
     f = t - e
@@ -165,7 +165,7 @@ def refine(level: float, steps_before: float, excess: float, steps: float) -> tu
 def _negative_similarity(distance: Lanes, lag: Lanes, scale: float, nearest: Lanes, band: float) -> Terms:
     p, q, e = _exp2(maximum((distance - nearest) * scale, LEAST_SIMILARITY))
     cost = if_less(distance, math.inf, _ldexp(-p / q, e), distance)
-    return cost, cost, cost
+    return cost, cost
 
 
 LEAST_SUM = Recurrence("least_sum", _cheapest_sum)
@@ -181,8 +181,7 @@ def _normalised(cell: Cell) -> Cell:
 
 @inline
 def _plain_product(kernel: Terms, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
-    p, q, e = kernel
-    total = maximum(_ldexp((up[0] + left[0] + corner[0]) * (p / q), e), FLOOR)
+    total = maximum(_ldexp((up[0] + left[0] + corner[0]) * kernel[0], kernel[1]), FLOOR)
     return total, total
 
 
@@ -204,10 +203,9 @@ def _weight(exponent: Lanes) -> Lanes:
 
 @inline
 def _wide_product(kernel: Terms, up: Cell, left: Cell, corner: Cell, level: Lanes) -> Cell:
-    p, q, e = kernel
     top = maximum(maximum(corner[1], left[1]), up[1])
     sides = fma(up[0], _weight(up[1] - top), left[0] * _weight(left[1] - top))
-    return fma(corner[0], _weight(corner[1] - top), sides) * (p / q), top + e
+    return fma(corner[0], _weight(corner[1] - top), sides) * kernel[0], top + kernel[1]
 
 
 @inline
@@ -236,13 +234,12 @@ def global_alignment(*, wide: bool, plain: bool, banded: bool) -> Recurrence:
         if not plain:
             q = fma(-p, _weight(e), q) if wide else q - maximum(_ldexp(p, e), FLOOR)
         if banded and wide:  # a small weight would shrink untidy mantissas too quickly
-            (p, e), (q, below) = _normalised((p, e)), _normalised((q, 0.0))
-            e = e - below
-        return p, q, e
+            return _normalised((p / q, e))
+        return p / q, e
 
     halved = not (wide and banded)  # that cell is so long that it is quicker staged
     rule = Recurrence(f"gak_{wide:d}{plain:d}{banded:d}", _plain_product, kernel, halved=halved, widens_band=False)
     if not wide:
         return replace(rule, empty=(FLOOR, 0.0), origin=_plain_origin, value=_plain_log)
-    rule = replace(rule, step=_wide_product, tidy=_normalised, staged=3, paired=True)
+    rule = replace(rule, step=_wide_product, tidy=_normalised, staged=2, paired=True)
     return replace(rule, empty=(1.0, -1e300), origin=_wide_origin, value=_wide_log)

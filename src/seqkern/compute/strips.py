@@ -23,6 +23,7 @@ from seqkern.compute.threads import stopped
 from seqkern.compute.vector import LANES, REGISTER, aligned, fma, if_less, load, slide, splat, store
 
 CHUNK = UNTIDY_STEPS  # steps whose distances are computed together, and then used for every width
+DIMS_A_PASS = 40  # each has its own row of ys, and many more rows outgrow the first-level cache and TLB
 KEPT_COSTS = 2**20  # an iterated recurrence keeps up to this many local costs, and else computes them again
 LAG, LOW, HIGH, GIVEN = range(4)
 
@@ -31,8 +32,8 @@ class Scratch(NamedTuple):
     """One thread's memory. A slot is the place of one pair in the vector."""
 
     xs: np.ndarray  # (strips, dims, lanes)
-    ys: np.ndarray  # (dims, padded columns * slots), infinite in the padding
-    held: np.ndarray  # (slots,): the series that are in ys
+    ys: np.ndarray  # (dims, padded columns * slots), infinite before the first column
+    held: np.ndarray  # (slots,): the first frames of the series that are in ys
     ends: np.ndarray  # (slots, 2): the last row and column
     lanes: np.ndarray  # (4, lanes): LAG, LOW, HIGH and GIVEN
     distances: np.ndarray  # (steps of a chunk, lanes)
@@ -81,16 +82,18 @@ def _packer(slots: int, size: int) -> Any:
     rows = size // slots
 
     @inline
-    def pack(frames: Any, starts: Any, first: Any, second: Any, group: int, n: int, work: Scratch) -> None:
-        """Lay out a group's frames. A short series repeats its last row, which no earlier cell reads."""
-        xs, ys, dims = work.xs, work.ys, frames.shape[1]
-        shared = True
-        for slot in range(slots):
-            shared &= first[min(group + slot, len(first) - 1)] == first[group]
+    def pack(frames: Any, starts: Any, first: Any, second: Any, group: int, n: int, m: int, work: Scratch) -> None:
+        """Lay out a group's frames. A short series repeats its last frame, which no earlier cell reads."""
+        xs, ys, held, dims = work.xs, work.ys, work.held, frames.shape[1]
+        shared = ready = True
         for slot in range(slots):
             pair = min(group + slot, len(first) - 1)
-            x, y = starts[first[pair]], starts[second[pair]]
-            for i in range(0 if shared and slot else (n + rows - 1) // rows * rows):
+            shared &= first[pair] == first[group]
+            ready &= held[slot] == starts[second[pair]]
+            held[slot] = starts[second[pair]]
+        for slot in range(1 if shared else slots):
+            x = starts[first[min(group + slot, len(first) - 1)]]
+            for i in range((n + rows - 1) // rows * rows):
                 frame, lane = x + min(i, work.ends[slot, 0]), (rows - 1 - i % rows) * slots + slot
                 for k in range(dims):
                     value = splat(frames[np.uintp(frame), k], size)
@@ -98,11 +101,11 @@ def _packer(slots: int, size: int) -> Any:
                         store(xs, (i // rows, k, lane), value, slots)
                     else:
                         store(xs, (i // rows, k, lane), value, 1)
-            if work.held[slot] != second[pair]:
-                work.held[slot] = second[pair]
-                for j in range(work.ends[slot, 1] + 1):
-                    for k in range(dims):
-                        store(ys, (k, (rows + j) * slots + slot), splat(frames[np.uintp(y + j), k], size), 1)
+        for j in range(0 if ready else m):
+            for slot in range(slots):  # side by side, so that the waits for their memory overlap
+                frame = held[slot] + min(j, work.ends[slot, 1])
+                for k in range(dims):
+                    store(ys, (k, (rows + j) * slots + slot), splat(frames[np.uintp(frame), k], size), 1)
 
     return pack
 
@@ -122,14 +125,17 @@ def _measurer(slots: int, size: int) -> Any:
         return x - a, x - b, x - c, x - d
 
     @inline
-    def measure(xs: Any, ys: Any, strip: int, start: int, end: int, distances: Any) -> None:
-        """Write the squared distances of steps `start` to `end`, eight registers at a time."""
+    def add_squares(xs: Any, ys: Any, strip: int, start: int, end: int, distances: Any, first: int) -> None:
+        """Take one pass over the steps, with the dimensions from `first` on, eight registers at a time."""
         for block in range((end - start + together - 1) // together):
             t = block * together
             at = (start + t + 1) * slots
-            e, f, g, h = gaps(xs, ys, strip, 0, at)
+            e, f, g, h = gaps(xs, ys, strip, first, at)
             a, b, c, d = e * e, f * f, g * g, h * h
-            for k in range(1, len(ys)):
+            if first:
+                a, b = fma(e, e, load(distances, (t, 0), size)), fma(f, f, load(distances, (t + 1, 0), size))
+                c, d = fma(g, g, load(distances, (t + 2, 0), size)), fma(h, h, load(distances, (t + 3, 0), size))
+            for k in range(first + 1, min(first + DIMS_A_PASS, len(ys))):
                 e, f, g, h = gaps(xs, ys, strip, k, at)
                 a, b, c, d = fma(e, e, a), fma(f, f, b), fma(g, g, c), fma(h, h, d)
             store(distances, (t, 0), a, size)
@@ -137,6 +143,13 @@ def _measurer(slots: int, size: int) -> Any:
             if together == 4:
                 store(distances, (t + 2, 0), c, size)
                 store(distances, (t + 3, 0), d, size)
+
+    @inline
+    def measure(xs: Any, ys: Any, strip: int, start: int, end: int, distances: Any) -> None:
+        """Write the squared distances of steps `start` to `end`."""
+        add_squares(xs, ys, strip, start, end, distances, 0)  # apart, so that it compiles without the test of `first`
+        for first in range(DIMS_A_PASS, len(ys), DIMS_A_PASS):
+            add_squares(xs, ys, strip, start, end, distances, first)
 
     return measure
 
@@ -185,11 +198,7 @@ def _advancer(rule: Recurrence, slots: int) -> Any:
                 slide(left[1], load(edges, (w, 1, above), size), slots),
             )
             if staged:
-                terms = (
-                    load(costs, (kept, at + t, 0, 0), size),
-                    load(costs, (kept, at + t, 1 % staged, 0), size),
-                    load(costs, (kept, at + t, 2 % staged, 0), size),
-                )
+                terms = load(costs, (kept, at + t, 0, 0), size), load(costs, (kept, at + t, staged - 1, 0), size)
             else:
                 terms = local(load(distances, (t, 0), size), lags + (start + t - top), scale, given, float(band))
             cell = step(terms, up, left, corner, level)
@@ -234,7 +243,7 @@ def sweeper(rule: Recurrence, slots: int) -> Any:
                     lane = row * slots + slot
                     lanes[LAG, lane], lanes[GIVEN, lane] = 2 * (row + 1 - rows), given[pair]
                     lanes[LOW, lane], lanes[HIGH, lane] = least, most
-            pack(frames, starts, first, second, group, n, work)
+            pack(frames, starts, first, second, group, n, m, work)
             for w in range(len(scales)):
                 busy[w] = True
                 store(levels, (w, 0), splat(0.0, size), size)

@@ -34,14 +34,14 @@ def spread(task: Callable[[int, int, np.ndarray], object], seconds: np.ndarray) 
     if not len(seconds):
         return
     stop = np.zeros(1, dtype=np.uint8)
-    elapsed = np.cumsum(seconds)
+    elapsed = seconds.cumsum()
     if elapsed[-1] < 2 * UNIT_SECONDS:
         task(0, len(seconds), stop)
         return
     threads = thread_count()
     unit = LONGEST_UNIT_SECONDS if threads == 1 else elapsed[-1] / (threads * UNITS_A_THREAD)
     unit = np.clip(unit, UNIT_SECONDS, LONGEST_UNIT_SECONDS)
-    cuts = np.flatnonzero(np.diff((elapsed - seconds / 2) // unit)) + 1
+    cuts = np.flatnonzero(np.diff(np.floor((elapsed - seconds / 2) / unit))) + 1
     task(0, 0, stop)
     pool = ThreadPoolExecutor(threads)
     try:

@@ -4,6 +4,7 @@ Each operation is an LLVM instruction, which LLVM lowers to whatever the target 
 registers, so that the processor has independent work while it waits for a result.
 """
 
+import ctypes
 import math
 import operator
 from collections.abc import Callable
@@ -44,9 +45,9 @@ def _vector_among(*kinds: Any) -> _Vector | None:
 
 def aligned(*shape: int) -> np.ndarray:
     """Return an uninitialised float64 array that starts on a cache line."""
-    size = math.prod(shape)
-    memory = np.empty(size + 7)
-    return memory[-memory.ctypes.data // 8 % 8 :][:size].reshape(shape)
+    memory = np.empty(math.prod(shape) + 7)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(memory.data))  # much quicker than memory.ctypes
+    return np.ndarray(shape, buffer=memory, offset=-address % 64)
 
 
 def _shuffle(builder: Any, a: Any, b: Any, lanes: Any) -> Any:
