@@ -166,22 +166,41 @@ def _tally(single: tuple, many: tuple, length: int, digits: tuple, scratch: tupl
     for i in range(-(size % 2), size, 2):
         entering, leaving = _two(letters, start, i, letter), _two(letters, start, i - length, letter)
         previous, sums, wanted = apart, (paired(zero), paired(zero)), _wanted(tables, 0, i - length + 1)
-        for j in range(longest):
-            last, before = row(packs, top + length + j, LANES), row(packs, top + j, LANES)
-            first = row(distances, size - i + j, LANES) - if_equal(last, entering[0], one, zero)
-            first = first + if_equal(before, leaving[0], one, zero)
-            second = previous - if_equal(last, entering[1], one, zero) + if_equal(before, leaving[1], one, zero)
+        lead = length - 1 if i + 2 >= length else longest  # no pair of whole windows ends before this letter
+        for j in range(lead):
+            previous = _move(packs, top + j, length, entering, leaving, one, previous, distances, size - i + j)[0]
+        for j in range(lead, longest):
+            first, second = _move(packs, top + j, length, entering, leaving, one, previous, distances, size - i + j)
             set_row(between, j, first)
-            set_row(distances, size - i - 1 + j, second)
             previous, sums = first, _plus(sums, wanted, first, second, row(gates, top + length + j, LANES))
         _carry(sums, totals, 0)
-        for digit in range(1, len(tables) if i + 2 >= length else 0):
+        for digit in range(1, len(tables)):
             sums, wanted = (paired(zero), paired(zero)), _wanted(tables, digit, i - length + 1)
             base = filled(byte, nearest[digit])
-            for j in range(length - 1, longest):
+            for j in range(lead, longest):
                 first, second = row(between, j, LANES) - base, row(distances, size - i - 1 + j, LANES) - base
                 sums = _plus(sums, wanted, first, second, row(gates, top + length + j, LANES))
             _carry(sums, totals, digit)
+
+
+@inline
+def _move(
+    packs: np.ndarray,
+    at: int,
+    length: int,
+    entering: tuple,
+    leaving: tuple,
+    one: Any,
+    previous: Any,
+    distances: np.ndarray,
+    slot: int,
+) -> tuple:
+    """Return both steps' distances at one letter of the lanes. The second goes on from the `previous` first."""
+    last, before, zero = row(packs, at + length, LANES), row(packs, at, LANES), filled(one, 0)
+    first = row(distances, slot, LANES) - if_equal(last, entering[0], one, zero)
+    second = previous - if_equal(last, entering[1], one, zero) + if_equal(before, leaving[1], one, zero)
+    set_row(distances, slot - 1, second)
+    return first + if_equal(before, leaving[0], one, zero), second
 
 
 @inline
