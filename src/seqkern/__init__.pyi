@@ -8,6 +8,8 @@ from .gram.maps import KmerMap as KmerMap
 from .gram.maps import LandmarkMap as LandmarkMap
 from .gram.maps import feature_map as feature_map
 from .kernels.base import Kernel as Kernel
+from .kernels.combined import Product as Product
+from .kernels.combined import Sum as Sum
 from .kernels.dtw import BahlmannDTW as BahlmannDTW
 from .kernels.dtw import ShimodairaDTW as ShimodairaDTW
 from .kernels.dtw import dtw as dtw

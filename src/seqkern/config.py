@@ -30,10 +30,14 @@ class Task:
 READING = ("test", "kind", "columns", "sample_rate", "language")
 """The keys that say how to read a user's own data."""
 
+LEARNING = (*READING, "views", "methods", "learners", "folds", "inner_folds", "published")
+STREAMING = ("scale", "rank", "feature_map")
+
 TASKS = {
-    "classify": Task("classify", (*READING, "methods", "learners", "folds", "inner_folds", "published")),
-    "explore": Task("explore", (*READING, "clusters")),
-    "parallel-text": Task("parallel", ("languages", "published")),
+    "classify": Task("classify", (*LEARNING, *STREAMING)),
+    "regress": Task("regress", LEARNING),
+    "explore": Task("explore", (*READING, *STREAMING, "clusters")),
+    "parallel-text": Task("parallel", (*STREAMING, "languages", "published")),
 }
 
 
@@ -56,6 +60,7 @@ class Study:
     methods: list[str] | None = None
     kernels: dict[str, dict[str, Any]] = field(default_factory=dict)
     learners: dict[str, dict[str, Any]] = field(default_factory=dict)
+    views: dict[str, dict[str, Any]] = field(default_factory=dict)
     folds: int = 5
     inner_folds: int = 5
     clusters: int | None = None
@@ -151,6 +156,11 @@ def _study(name: str, entry: dict[str, Any]) -> Study:
             raise InputError(f"studies.{name} reads the corpus {entry['corpus']}, which takes no {key!r}. Remove it.")
     if entry.get("data") and "corpus" in entry and not CORPORA[entry["corpus"]].licensed:
         raise InputError(f"studies.{name} reads the corpus {entry['corpus']}. Give your own data another study name.")
+    if entry.get("views") and entry.get("scale") == "stream":
+        raise InputError(f"studies.{name} has `views`, which can't be streamed. Remove `scale`, or the views.")
+    for view, options in entry.get("views", {}).items():
+        if not (options.get("data") or (entry.get("data") and options.get("values"))):
+            raise InputError(f"studies.{name}.views.{view} needs `data`, or the `values` of the study's own table.")
     return Study(name, **entry)
 
 

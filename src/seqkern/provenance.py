@@ -113,6 +113,12 @@ def _digests(files: dict[str, tuple[Path, os.stat_result]], memo_path: Path) -> 
     return {name: entry[0] for name, entry in found.items()}
 
 
+def check_data(source: dict[str, Any], digest: str | None) -> None:
+    """Fail if the files are no longer what a job's results would be stored under."""
+    if digest and digest != data_state(**source).digest:
+        raise InputError(f"{source['paths'][0]} changed during the run. Run again.")
+
+
 def _files(root: Path, columns: dict[str, str] | None, listing: bool) -> list[Path]:
     from seqkern.data.readers.dispatch import data_files
     from seqkern.data.readers.folders import files_in

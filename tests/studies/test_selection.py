@@ -15,9 +15,12 @@ def test_sweep_equals_plain_cross_validation():
     grams = [sk.BahlmannDTW(width=width).fit(X)(X) for width in (0.1, 1)]
     folds = outer_splits(pd.DataFrame({"label": y}), 3, seed=0)
     method = Method("svm-k", "svm", [{"C": C} for C in (1000, 0.1, 10, 100, 1000)], "k", [{"width": 0.1}, {"width": 1}])
-    swept = sweep(
-        method, lambda k, s: (grams[k][np.ix_(s.train, s.train)], grams[k][np.ix_(s.test, s.train)]), y, folds
-    )
+
+    def source(kernel, fold):
+        return grams[kernel][np.ix_(fold.train, fold.train)], grams[kernel][np.ix_(fold.test, fold.train)]
+
+    source.method, source.labels = method, y
+    swept = sweep(source, folds)
     for row in swept.itertuples():
         cv = [(fold.train, fold.test) for fold in folds]
         predicted = cross_val_predict(sk.KernelSVC("precomputed", row.C), grams[row.kernel_setting], y, cv=cv)

@@ -1,4 +1,4 @@
-# Classification: sweep the settings on inner folds, select, test, and tabulate.
+# Classification and regression: sweep the settings on inner folds, select, test, and tabulate.
 
 
 rule sweep:
@@ -17,6 +17,7 @@ rule sweep:
         **for_learner(sweeping=True),
     params:
         method=planned_method,
+        task=setting("task"),
         folds=setting("inner_folds"),
         seed=setting("seed"),
         code=STUDY_CODE,
@@ -57,6 +58,7 @@ rule test:
         **for_learner(sweeping=False),
     params:
         method=planned_method,
+        task=setting("task"),
         code=STUDY_CODE,
     script:
         "../scripts/predict_test.py"
@@ -72,6 +74,7 @@ rule tabulate:
         significance="results/{study}/significance.tsv",
         settings="results/{study}/settings.tsv",
         widths="results/{study}/widths.tsv",
+        weights="results/{study}/weights.tsv",
         confusion="results/{study}/confusion.tsv",
     log:
         "results/{study}/logs/tabulate.log",
@@ -84,6 +87,30 @@ rule tabulate:
         code=STUDY_CODE,
     script:
         "../scripts/tabulate_errors.py"
+
+
+rule tabulate_regression:
+    input:
+        selections=selection_files,
+        tests=test_files,
+    output:
+        errors="results/{study}/errors.tsv",
+        predictions="results/{study}/predictions.tsv",
+        settings="results/{study}/settings.tsv",
+        widths="results/{study}/widths.tsv",
+        weights="results/{study}/weights.tsv",
+    log:
+        "results/{study}/logs/tabulate.log",
+    wildcard_constraints:
+        study=studies_with("regress"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        seed=setting("seed"),
+        code=STUDY_CODE,
+    script:
+        "../scripts/tabulate_regression.py"
 
 
 rule illustrate:
@@ -123,7 +150,8 @@ checkpoint choose_model:
 
 rule fit_model:
     input:
-        unpack(chosen_run),
+        unpack(view_files),
+        source=chosen_run,
         choice="results/{study}/selection/model.json",
         table="results/{study}/data/items.tsv",
         about="results/{study}/data/about.json",
@@ -134,7 +162,7 @@ rule fit_model:
     log:
         "results/{study}/logs/fit_model.log",
     wildcard_constraints:
-        study=studies_with("classify"),
+        study=studies_with("classify", "regress"),
     conda:
         ENVIRONMENT
     threads: threads_for_learner
@@ -143,6 +171,7 @@ rule fit_model:
     params:
         methods=lambda wildcards: {method.name: asdict(method) for method in plan_of(wildcards.study).methods},
         split=lambda wildcards: plan_of(wildcards.study).final_split,
+        task=setting("task"),
         code=STUDY_CODE,
     script:
         "../scripts/fit_model.py"

@@ -12,7 +12,7 @@ from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.plots.catalogue import PLOTS
 from seqkern.provenance import code_stamp, data_state, short_digest
 from seqkern.records import read_json
-from seqkern.studies.plan import Plan
+from seqkern.studies.plan import VIEW, Plan
 from seqkern.studies.stream.route import Route, route_of
 
 with stop_on_input_error():
@@ -53,7 +53,8 @@ wildcard_constraints:
     study="|".join(map(re.escape, CONFIG.studies)),
     corpus="|".join(DOWNLOADED),
     figure="|".join(PLOTS),
-    features=r"[\w-]+",
+    features=r"[\w+-]+",
+    view=r"[\w-]+",
     kernel=r"[\w-]+",
     method=r"[\w-]+",
     split=r"[\w-]+",
@@ -105,6 +106,31 @@ def state_of(study):
 def data_digest(wildcards):
     source = data_source(wildcards.study)
     return as_submitted(source, lambda: state_of(wildcards.study).digest) if source["paths"] else None
+
+
+def view_options(wildcards):
+    """A view without data of its own lies in the study's table, and has its names for columns."""
+    study = study_of(wildcards)
+    view = study.views[wildcards.view]
+    return view if view.get("data") else {"data": study.data, "columns": study.columns} | view
+
+
+def view_source(wildcards):
+    view = view_options(wildcards)
+    return {"paths": [view["data"]], "columns": view.get("columns"), "listing": not view.get("values")}
+
+
+@stop_on_input_error()
+def view_digest(wildcards):
+    return as_submitted(view_source(wildcards), lambda: data_state(**view_source(wildcards)).digest)
+
+
+def view_files(wildcards):
+    folder, names = f"results/{wildcards.study}", study_of(wildcards).views
+    return {
+        "views": [f"{folder}/data/views/{name}.json" for name in names],
+        "view_features": [f"{folder}/features/{VIEW}{name}.items" for name in names],
+    }
 
 
 def reading_options(wildcards):
@@ -170,6 +196,13 @@ def planned_matrix(wildcards):
     return plan_of(wildcards.study).matrix(wildcards.features, wildcards.kernel)
 
 
+def labels_to_learn(wildcards):
+    """Only a kernel that learns from the labels is computed again when they change."""
+    parts = [part for method in plan_of(wildcards.study).methods for part in method.parts]
+    needed = any(part.supervised for part in parts if part.kernel == wildcards.kernel)
+    return [f"results/{wildcards.study}/data/items.tsv"] * needed
+
+
 def resumable(path):
     """Have Snakemake leave the old file for the job, which keeps it if it is sound. The cache links its own."""
     return path if CACHING else update(path)
@@ -185,14 +218,18 @@ def planned_method(wildcards):
 
 
 def learner_source(study, features, method, split):
-    """What a method learns from: a merged matrix and its kernels, or the features themselves."""
-    plan = plan_of(study)
-    kernel = plan.method(method).kernel
-    if kernel is None:
-        return [f"results/{study}/features/{features}.items"]
-    split = split if plan.matrix(features, kernel).per_split else "all"
-    folder = GRAM.format(study=study, features=features, kernel=kernel, split=split)
-    return [f"{folder}/raw.npy", f"{folder}/kernels.json"]
+    """What a method learns from: the features, and for each kernel that it reads, the merged matrix and its kernels."""
+    plan, files = plan_of(study), []
+    for part in plan.method(method).parts:
+        own = part.features or features
+        folder = GRAM.format(
+            study=study,
+            features=own,
+            kernel=part.kernel,
+            split=split if plan.matrix(own, part.kernel).per_split else "all",
+        )
+        files += [f"results/{study}/features/{own}.items", f"{folder}/raw.npy", f"{folder}/kernels.json"]
+    return files or [f"results/{study}/features/{features}.items"]
 
 
 def source_of_run(wildcards):
@@ -204,8 +241,7 @@ def sweep_files(wildcards):
 
 
 def run_folders(wildcards):
-    plan = plan_of(wildcards.study)
-    return [RUN.format(**wildcards, features=name, method=m.name) for name in plan.features for m in plan.methods]
+    return [RUN.format(**wildcards, features=name, method=method) for name, method in plan_of(wildcards.study).runs]
 
 
 def selection_files(wildcards):
@@ -226,10 +262,7 @@ def chosen_run(wildcards):
     """The files from which the saved model is fitted."""
     split = plan_of(wildcards.study).final_split
     choice = read_json(checkpoints.choose_model.get(study=wildcards.study).output[0])
-    return {
-        "source": learner_source(wildcards.study, choice["features"], choice["method"], split),
-        "features": f"results/{wildcards.study}/features/{choice['features']}.items",
-    }
+    return learner_source(wildcards.study, choice["features"], choice["method"], split)
 
 
 def all_features(wildcards):
@@ -251,11 +284,11 @@ def whole_corpus(wildcards):
 def illustrated_run(wildcards):
     """The files of the alignment kernel on the last feature set, in the first split."""
     plan = plan_of(wildcards.study)
-    run = {"study": wildcards.study, "features": plan.features[-1], "method": plan.illustrated}
+    features = [name for name, method in plan.runs if method == plan.illustrated][-1]
+    run = {"study": wildcards.study, "features": features, "method": plan.illustrated}
     return {
         "source": learner_source(**run, split=plan.splits[0]),
         "selection": f"{RUN.format(**run)}/selection.tsv",
-        "features": f"results/{wildcards.study}/features/{plan.features[-1]}.items",
     }
 
 

@@ -40,6 +40,28 @@ rule read_data:
         "../scripts/read_data.py"
 
 
+rule read_view:
+    """Read other data about the items, in their order, and extract its features."""
+    input:
+        table="results/{study}/data/items.tsv",
+    output:
+        features="results/{study}/features/view-{view}.items",
+        view="results/{study}/data/views/{view}.json",
+    log:
+        "results/{study}/logs/read_view/{view}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **FOR_VIEW,
+    params:
+        view=view_options,
+        source=view_source,
+        digest=view_digest,
+        code=code_of("data", "features"),
+    script:
+        "../scripts/read_view.py"
+
+
 rule split:
     input:
         table="results/{study}/data/items.tsv",
@@ -61,6 +83,7 @@ rule split:
 
 checkpoint plan:
     input:
+        unpack(view_files),
         raw="results/{study}/data/raw.items",
         table="results/{study}/data/items.tsv",
         about="results/{study}/data/about.json",
@@ -93,6 +116,8 @@ rule extract_features:
         "results/{study}/features/{features}.items",
     log:
         "results/{study}/logs/extract_features/{features}.log",
+    wildcard_constraints:
+        features=r"(?!view-)[\w-]+",
     cache: CACHING
     conda:
         ENVIRONMENT

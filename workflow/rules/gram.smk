@@ -5,6 +5,7 @@ rule fit_kernel:
     input:
         features="results/{study}/features/{features}.items",
         splits="results/{study}/data/splits.json",
+        labels=labels_to_learn,
         planned=await_plan,
     output:
         "results/{study}/gram/{features}/{kernel}/{split}/kernels.json",
@@ -19,6 +20,7 @@ rule fit_kernel:
         type=lambda wildcards: planned_matrix(wildcards).type,
         settings=lambda wildcards: planned_matrix(wildcards).settings,
         split="{split}",
+        task=lambda wildcards: labels_to_learn(wildcards) and study_of(wildcards).task,
         code=GRAM_CODE,
     script:
         "../scripts/fit_kernel.py"

@@ -39,12 +39,12 @@ def for_learner(sweeping):
     return asking(need)
 
 
-def data_need(wildcards, input):
-    state = state_of(wildcards.study)
+def data_need(state):
     return budget.Need(state.memory + 2e8, state.size / 2e6) if state else budget.Need.for_files(1e8)
 
 
-FOR_DATA = asking(data_need)
+FOR_DATA = asking(lambda wildcards, input: data_need(state_of(wildcards.study)))
+FOR_VIEW = asking(lambda wildcards, input: data_need(data_state(**view_source(wildcards))))
 FOR_FILES = asking(lambda wildcards, input: budget.Need.for_files(input.size))
 FOR_PASS = asking(lambda wildcards, input: budget.pass_need(plan_of(wildcards.study).stream))
 FOR_SOLVE = asking(lambda wildcards, input: budget.solve_need(plan_of(wildcards.study).stream))

@@ -84,6 +84,20 @@ $defs:
         $ref: "#/$defs/grids"
       learners:
         $ref: "#/$defs/grids"
+      views:
+        description: Other data about the same items, by name.
+        type: object
+        propertyNames: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$"}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties:
+            data: {type: string}
+            values: {$ref: "#/$defs/names"}
+            features: {type: string}
+            kind: {$ref: "#/$defs/study/properties/kind"}
+            columns: {$ref: "#/$defs/study/properties/columns"}
+            language: {type: string}
       folds:
         description: The number of outer folds, where the data give no split.
         type: integer

@@ -9,7 +9,7 @@ with job(snakemake):
     files = snakemake.input
     chosen = read_table(files.selection).query("chosen").iloc[0]
     train = load_splits(files.splits)[chosen["split"]].train
-    stored, store, table = StoredGram(*files.source), ItemStore(files.features), read_table(files.table)
+    stored, store, table = StoredGram(*files.source[1:]), ItemStore(files.source[0]), read_table(files.table)
     alignment, conditioning = illustrate(stored, chosen["kernel_setting"], store, table, train)
     alignment.save(snakemake.output.alignment)
     conditioning.save(snakemake.output.conditioning)

@@ -11,5 +11,6 @@ with job(snakemake):
     write_table(output.errors, tables.errors_table(outcomes))
     write_table(output.significance, tables.significance_table(outcomes))
     write_table(output.confusion, tables.confusion_table(predictions))
+    write_table(output.weights, tables.weights_table(tested))
     write_table(output.settings, tables.settings_table(selected))
     write_table(output.widths, tables.widths_table(selected, tested))

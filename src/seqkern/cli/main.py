@@ -43,7 +43,7 @@ def _dispatch(arguments: list[str]) -> int:
     elif options.command == "predict":
         from seqkern.cli.predict import predict
 
-        predict(options.model, options.files)
+        predict(options.model, options.files, options.view)
     else:
         _parser().error("name a command: init, run or predict")
     return 0
@@ -66,4 +66,5 @@ def _parser() -> argparse.ArgumentParser:
     predict = commands.add_parser("predict", help="print the labels and scores that a saved model gives to files")
     predict.add_argument("model", metavar="MODEL", type=Path, help="such as results/STUDY/model.npz")
     predict.add_argument("files", metavar="FILE", type=Path, nargs="+", help="data of the kind that it was fitted on")
+    predict.add_argument("--view", metavar="NAME=FILE", action="append", default=[], help="more data about those items")
     return parser

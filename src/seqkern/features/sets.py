@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from seqkern.data.dataset import About, Item, Kind
+from seqkern.errors import InputError
 from seqkern.features.mfcc import COEFFICIENTS, SHIFT_SECONDS, mfcc
 from seqkern.features.text import stems
 
@@ -39,3 +40,12 @@ FEATURE_SETS = {
     "raw": FeatureSet(("series", "text", "biosequence"), lambda item, about, language: item),
     "stems": FeatureSet(("text",), lambda text, about, language: stems(text, language)),
 }
+DEFAULT_FEATURES = {"audio": "mfcc39", "series": "raw", "text": "stems", "biosequence": "raw"}
+
+
+def suited_features(name: str | None, kind: Kind) -> str:
+    """Return the name of the feature set, or of the default one, for this kind of data."""
+    suited = [key for key, known in FEATURE_SETS.items() if kind in known.kinds]
+    if name is not None and name not in suited:
+        raise InputError(f"There is no feature set {name!r} for {kind}. The choices are: {', '.join(suited)}.")
+    return name or DEFAULT_FEATURES[kind]

@@ -33,9 +33,9 @@ class Sweep:
     def needs_fit(self) -> bool:
         return any(kernel.needs_fit for kernel in self.kernels)
 
-    def fit(self, X: Items) -> Self:
+    def fit(self, X: Items, y: Any = None) -> Self:
         for kernel in self.kernels:
-            kernel.fit(X)
+            kernel.fit(X, y)
         return self
 
     def raw(self, X: Items, Y: Items | None) -> list[np.ndarray]:

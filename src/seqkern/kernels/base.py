@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from seqkern.data.dataset import Kind
+from seqkern.errors import InputError
 from seqkern.parameters import check_choice, check_matrix_fits
 
 Items = Any  # what `Kernel.check` returns: a list of series or strings, or a matrix of row vectors
@@ -37,6 +39,11 @@ class Kernel(ABC):
         return False
 
     @property
+    def supervised(self) -> bool:
+        """Whether `fit` learns from labels too."""
+        return False
+
+    @property
     def definite(self) -> bool:
         """Whether every Gram matrix is positive semidefinite."""
         return True
@@ -50,8 +57,29 @@ class Kernel(ABC):
         """Set what depends on data. After that, a value depends only on its pair."""
         self.check_params()
         self._forget()
-        self._fit(self.check(X))
+        X = self.check(X)
+        y = self._require_labels(X, y) if self.supervised else None
+        self._fit(X)
+        if y is not None:
+            self._learn(X, y)
         return self
+
+    def _require_labels(self, X: Items, y: Any) -> np.ndarray:
+        if y is None or len(y) != len(X):
+            raise InputError(f"This {type(self).__name__} learns from labels. Call fit(X, y), with one for each item.")
+        return np.asarray(y)
+
+    def __add__(self, other: "Kernel") -> "Kernel":
+        from seqkern.kernels.combined import add
+
+        return add(self, other) if isinstance(other, Kernel) else NotImplemented
+
+    def __mul__(self, other: "Kernel | float") -> "Kernel":
+        from seqkern.kernels.combined import multiply
+
+        return multiply(self, other) if isinstance(other, Kernel | Real) else NotImplemented
+
+    __rmul__ = __mul__
 
     def __call__(self, X: Any, Y: Any = None) -> np.ndarray:
         """Return the float64 matrix of kernel values between X and Y, or X and itself."""
@@ -123,6 +151,9 @@ class Kernel(ABC):
 
     def _fit(self, X: Items) -> None:
         """Set the attributes whose names end in `_`, as numbers, strings, lists or arrays."""
+
+    def _learn(self, X: Items, y: np.ndarray) -> None:
+        """Go on from `_fit`, in a `supervised` kernel. Floats in y are targets, and anything else is a class."""
 
     @abstractmethod
     def raw(self, X: Items, Y: Items | None) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Every kernel, under the name that configs and stored files use."""
 
 from seqkern.kernels.base import Kernel
+from seqkern.kernels.combined import Combined, Product, Sum
 from seqkern.kernels.dtw import BahlmannDTW, ShimodairaDTW
 from seqkern.kernels.global_alignment import GlobalAlignment
 from seqkern.kernels.hamming import GappedKmer, Mismatch, Wildcard
@@ -24,3 +25,4 @@ KERNELS: dict[str, type[Kernel]] = {
     "subsequence": Subsequence,
     "words": BagOfWords,
 }
+COMBINATIONS: dict[str, type[Combined]] = {"sum": Sum, "product": Product}

@@ -6,11 +6,11 @@ import numpy as np
 
 from seqkern.errors import InputError
 from seqkern.kernels.base import Kernel
-from seqkern.kernels.registry import KERNELS
+from seqkern.kernels.registry import COMBINATIONS, KERNELS
 
 
 def describe(kernel: Kernel) -> dict[str, Any]:
-    names = {cls: name for name, cls in KERNELS.items()}
+    names = {cls: name for name, cls in (KERNELS | COMBINATIONS).items()}
     if type(kernel) not in names:
         raise InputError(f"{type(kernel).__name__} can't be stored until it is added to the registry of kernels.")
     return {
@@ -21,13 +21,23 @@ def describe(kernel: Kernel) -> dict[str, Any]:
 
 
 def restore(state: dict[str, Any]) -> Kernel:
-    kernel = KERNELS[state["type"]](**state["params"])
-    for name, value in state["fitted"].items():
-        setattr(kernel, name, np.array(value["array"]) if isinstance(value, dict) else value)
+    params, fitted = ({name: _restored(value) for name, value in state[part].items()} for part in ("params", "fitted"))
+    kernel = (KERNELS | COMBINATIONS)[state["type"]](**params)
+    vars(kernel).update(fitted)
     return kernel
 
 
+def _restored(value: Any) -> Any:
+    if isinstance(value, dict):
+        return restore(value["kernel"]) if "kernel" in value else np.array(value["array"])
+    return list(map(_restored, value)) if isinstance(value, list) else value
+
+
 def _plain(value: Any) -> Any:
+    if isinstance(value, Kernel):
+        return {"kernel": describe(value)}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
     if isinstance(value, np.ndarray):
         return {"array": value.tolist()}
     return value.item() if isinstance(value, np.generic) else value

@@ -7,15 +7,38 @@ import numpy as np
 
 from seqkern.compute.distances import squared_distances
 from seqkern.errors import InputError
+from seqkern.features.scaling import frame_moments
 from seqkern.kernels.alignment import median_distance
 from seqkern.kernels.base import Kernel
-from seqkern.parameters import check_integer, check_number
+from seqkern.parameters import check_choice, check_integer, check_number
 
 
+@dataclass(eq=False, kw_only=True)
 class VectorKernel(Kernel):
-    """A kernel whose raw value is the inner product <x, y>, unless a subclass says otherwise."""
+    """A kernel whose raw value is the inner product <x, y>, unless a subclass says otherwise.
+
+    With `standardize`, `fit` first brings each feature to mean 0 and variance 1.
+    """
 
     kinds = ("series",)
+
+    standardize: bool = False
+
+    @property
+    def needs_fit(self) -> bool:
+        return self.standardize
+
+    def check_params(self) -> None:
+        check_choice("standardize", self.standardize, (True, False))
+
+    def _fit(self, X: np.ndarray) -> None:
+        if self.standardize:
+            self.mean_, self.scale_ = frame_moments([X])
+
+    def _scaled(self, X: np.ndarray) -> np.ndarray:
+        if self.standardize and X.shape[1] != len(self.mean_):
+            raise InputError(f"The items have {X.shape[1]} features, where {len(self.mean_)} are expected.")
+        return (X - self.mean_) / self.scale_ if self.standardize else X
 
     def check(self, X: Any, name: str = "X", like: np.ndarray | None = None) -> np.ndarray:
         if isinstance(X, list) and len({np.shape(x) for x in X}) > 1:
@@ -32,13 +55,14 @@ class VectorKernel(Kernel):
         return X
 
     def raw(self, X: np.ndarray, Y: np.ndarray | None) -> np.ndarray:
-        return X @ (X if Y is None else Y).T
+        X = self._scaled(X)
+        return X @ (X if Y is None else self._scaled(Y)).T
 
     def raw_diag(self, X: np.ndarray) -> np.ndarray:
-        return np.einsum("ij,ij->i", X, X)
+        return np.square(self._scaled(X)).sum(axis=1)
 
     def raw_params(self) -> dict[str, Any]:
-        return {}
+        return {"standardize": self.standardize}
 
     def cost(self, sizes_x: np.ndarray, sizes_y: np.ndarray, dims: int) -> float:
         return 5e-10 * dims * float(sizes_x.sum()) * len(sizes_y)
@@ -56,6 +80,7 @@ class Polynomial(VectorKernel):
     offset: float = 1.0
 
     def check_params(self) -> None:
+        super().check_params()
         check_integer("degree", self.degree)
         check_number("offset", self.offset, zero=True)
 
@@ -76,18 +101,21 @@ class Gaussian(VectorKernel):
 
     @property
     def needs_fit(self) -> bool:
-        return self.sigma is None
+        return self.sigma is None or self.standardize
 
     def check_params(self) -> None:
+        super().check_params()
         if self.sigma is not None:
             check_number("sigma", self.sigma)
         check_number("width", self.width)
 
     def _fit(self, X: np.ndarray) -> None:
-        self.sigma_ = self.sigma or self.width * median_distance(X, np.random.default_rng(self.random_state))
+        super()._fit(X)
+        rng = np.random.default_rng(self.random_state)
+        self.sigma_ = self.sigma or self.width * median_distance(self._scaled(X), rng)
 
     def raw(self, X: np.ndarray, Y: np.ndarray | None) -> np.ndarray:
-        return squared_distances(X, X if Y is None else Y)
+        return squared_distances(self._scaled(X), self._scaled(X if Y is None else Y))
 
     def raw_diag(self, X: np.ndarray) -> np.ndarray:
         return np.zeros(len(X))

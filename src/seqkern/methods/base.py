@@ -57,13 +57,13 @@ class KernelMethod(BaseEstimator):
             validate_data(self, X if getattr(X, "ndim", 0) == 2 else items, reset=reset, skip_check_array=True)
         return items
 
-    def _fit_gram(self, items: Items) -> np.ndarray:
+    def _fit_gram(self, items: Items, y: Any = None) -> np.ndarray:
         """Fit the kernel on the training items, and return their matrix. Treat it as read-only."""
-        return items if self._precomputed else self.kernel_.fit(items)(items)
+        return items if self._precomputed else self.kernel_.fit(items, y)(items)
 
-    def _fit_symmetric(self, items: Items) -> np.ndarray:
+    def _fit_symmetric(self, items: Items, y: Any = None) -> np.ndarray:
         """`_fit_gram`, for the solvers that rely on symmetry."""
-        return check_symmetric(items) if self._precomputed else self._fit_gram(items)
+        return check_symmetric(items) if self._precomputed else self._fit_gram(items, y)
 
     def _keep(self, items: Items, support: np.ndarray) -> None:
         """Remember the training items that predictions need."""
@@ -109,8 +109,8 @@ class KernelMethod(BaseEstimator):
 class KernelExpansion(KernelMethod):
     """A method that fits linear functions in feature space: f(x) = sum_i dual_coef_[i] K(x, x_i) + intercept_."""
 
-    def _fit_centred(self, items: Items) -> Centred:
-        return Centred.of(self._fit_symmetric(items))
+    def _fit_centred(self, items: Items, y: Any = None) -> Centred:
+        return Centred.of(self._fit_symmetric(items, y))
 
     def _keep_expansion(self, items: Items, gram: Centred, coefficients: np.ndarray) -> None:
         """Keep functions of the centred kernel. Coefficients that sum to 0 save centring each new row."""
@@ -123,4 +123,6 @@ class KernelExpansion(KernelMethod):
 
 
 def _own_copy(item: Any) -> Any:
+    if isinstance(item, tuple):
+        return tuple(map(_own_copy, item))
     return item.copy() if isinstance(item, np.ndarray) else item

@@ -35,7 +35,7 @@ class KernelFDA(ClassifierMixin, TransformerMixin, KernelExpansion):
         members = codes[:, None] == np.arange(len(self.classes_))
         self.priors_ = members.mean(axis=0)
         indicators = (members - self.priors_) / np.sqrt(self.priors_)
-        gram = self._fit_centred(items)
+        gram = self._fit_centred(items, codes)
         span, self.repair_ = solve_ridge(gram, indicators, self.reg * gram.variance)
         fitted = gram.matrix @ span
         rotation = fisher_rotation(indicators.T @ fitted / len(items))

@@ -2,8 +2,9 @@
 
 import itertools
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ import pandas as pd
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Item
 from seqkern.data.readers.dispatch import read_new
+from seqkern.data.readers.formats import format_of
+from seqkern.data.views import View, by_id
 from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps import KmerMap
@@ -22,19 +25,31 @@ CHUNK_ITEMS, CHUNK_SIZE = 2048, 2**23
 
 @dataclass(frozen=True)
 class Model:
-    """`estimator` sees the feature set `features` of items that `about` describes."""
+    """`estimator` sees the feature set `features` of items that `about` describes.
+
+    With `views` it sees those instead, as a tuple if there are several. Where some have names, an item that is
+    passed in is a tuple: the study's own data, then each named view's.
+    """
 
     estimator: Any
     about: About
     features: str = "raw"
+    views: Sequence[View] = ()
 
     def transform(self, X: Any) -> Any:
         """Return what the estimator sees of series, strings, or mono waveforms at `about.sample_rate`."""
-        if self.features == "raw":
-            return X
-        if isinstance(X, str):
-            raise InputError("X is one string, where a list of strings is expected. Pass it as [X].")
-        return [FEATURE_SETS[self.features].extract(item, self.about, self.about.language) for item in X]
+        if not self.views:
+            return _extract(X, self.about, self.features)
+        names = ["", *(view.name for view in self._named)]
+        if len(names) > 1 and not all(isinstance(x, tuple) and len(x) == len(names) for x in X):
+            raise InputError(f"Each item must be a tuple: the data, then the views {', '.join(names[1:])}.")
+        given = dict(zip(names, map(list, zip(*X, strict=True)) if len(names) > 1 else [X], strict=True))
+        seen = [_extract(given[view.name], view.about, view.features) for view in self.views]
+        return list(zip(*seen, strict=True)) if len(seen) > 1 else seen[0]
+
+    @property
+    def _named(self) -> list[View]:
+        return [view for view in self.views if view.name]
 
     def predict(self, X: Any) -> np.ndarray:
         return self.estimator.predict(self.transform(X))
@@ -42,19 +57,23 @@ class Model:
     def decision_function(self, X: Any) -> np.ndarray:
         return self.estimator.decision_function(self.transform(X))
 
-    def predict_files(self, paths: Iterable[PathLike]) -> Iterator[pd.DataFrame]:
+    def predict_files(
+        self, paths: Iterable[PathLike], views: Mapping[str, PathLike] | None = None
+    ) -> Iterator[pd.DataFrame]:
         """Yield tables of `id`, `label` and a score for each class, a chunk of items at a time.
 
         A string that shares nothing with any support vector, or with a feature map's sample, gets no label, and one
-        warning counts them.
+        warning counts them. `views` gives the file of each named view.
         """
-        about, unlabelled = self.about, 0
+        about, unlabelled, paths = self.about, 0, list(paths)
+        others = self._read_views(paths, views or {})
         pairs = read_new(paths, about, columns=about.columns, dimensions=about.dimensions)
-        if about.kind == "biosequence" and self._letters.islower():
+        if about.kind == "biosequence" and not self.views and self._letters.islower():
             pairs = ((name, str(item).lower()) for name, item in pairs)  # files are read in upper case
         for ids, items in _chunks(pairs):
+            joined = [by_id(ids, found, name) for name, found in others.items()]
             try:
-                X = self.transform(items)
+                X = self.transform(list(zip(items, *joined, strict=True)) if joined else items)
                 scores = self._scores(X)
                 unrelated = self._unrelated(X, scores)
             except InputError as error:
@@ -68,6 +87,17 @@ class Model:
                 "Check whether they are empty, too short, or in another alphabet or case than the training data.",
                 stacklevel=2,
             )
+
+    def _read_views(self, paths: list[PathLike], given: Mapping[str, PathLike]) -> dict[str, dict[str, Item]]:
+        """A view that lay in the study's own table is looked for in the table to predict."""
+        for name in set(given) - {view.name for view in self._named}:
+            raise InputError(f"The model has no view {name!r}. Leave it out.")
+        for view in self._named:
+            if view.name not in given and not (
+                view.about.name == self.about.name and format_of(Path(paths[0])) == "table"
+            ):
+                raise InputError(f"The model needs the view {view.name} too. Add --view {view.name}=FILE.")
+        return {view.name: view.read_new(given.get(view.name, paths[0])) for view in self._named}
 
     @property
     def _map(self) -> Any:
@@ -105,6 +135,14 @@ class Model:
         labels = classes[scores.argmax(axis=1)]
         named = {f"score_{name}": column for name, column in zip(classes, scores.T, strict=True)}
         return {"label": np.where(unrelated, "", labels.astype(object)) if unrelated.any() else labels} | named
+
+
+def _extract(X: Any, about: About, features: str) -> Any:
+    if features == "raw":
+        return X
+    if isinstance(X, str):
+        raise InputError("X is one string, where a list of strings is expected. Pass it as [X].")
+    return [FEATURE_SETS[features].extract(item, about, about.language) for item in X]
 
 
 def _chunks(pairs: Iterator[tuple[str, Item]]) -> Iterator[tuple[list[str], list[Item]]]:

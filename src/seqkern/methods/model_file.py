@@ -14,10 +14,12 @@ import seqkern
 from seqkern.atomic import PathLike, atomic
 from seqkern.data.dataset import About
 from seqkern.data.readers.fasta import are_biosequences
+from seqkern.data.views import View
 from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps import FeatureMap, KmerMap, LandmarkMap
 from seqkern.kernels.base import Kernel
+from seqkern.kernels.combined import Combined
 from seqkern.kernels.state import describe, restore
 from seqkern.methods.model import Model
 
@@ -47,6 +49,7 @@ def save(model: Any, path: PathLike) -> None:
         "written_by": f"seqkern {version('seqkern')}",
         "about": asdict(model.about),
         "features": model.features,
+        "views": [asdict(view) for view in model.views],
         "estimator": name,
         **_encode_state(estimator, "", arrays),
     }
@@ -80,6 +83,8 @@ def _about(estimator: Any) -> About:
     """What an estimator that was fitted in the library knows of its data."""
     feature_map, name = getattr(estimator, "feature_map_", None), type(estimator).__name__
     kernel = getattr(feature_map or estimator, "kernel_", None)
+    while isinstance(kernel, Combined) and kernel.views is None:
+        kernel = kernel.kernels_[0]
     if kernel and "series" not in kernel.kinds:
         biosequences = feature_map.biosequences_ if feature_map else are_biosequences(estimator.support_items_)
         return About("biosequence" if biosequences else "text", name)
@@ -91,7 +96,9 @@ def _model(header: dict[str, Any], arrays: Any) -> Model:
     if header["estimator"] not in ESTIMATORS or header["features"] not in FEATURE_SETS:
         raise KeyError("estimator")
     estimator = _decode_state(getattr(seqkern, header["estimator"]), header, arrays)
-    return Model(estimator, About(**header["about"]), header["features"])
+    return Model(
+        estimator, About(**header["about"]), header["features"], list(map(View.from_dict, header.get("views", [])))
+    )
 
 
 def _fitted(estimator: Any) -> dict[str, Any]:
@@ -126,6 +133,10 @@ def _encode(name: str, value: Any, arrays: dict[str, np.ndarray]) -> Any:
         return {"map": type(value).__name__, **_encode_state(value, f"{name}.", arrays)}
     if isinstance(value, dict):
         return {"pairs": [[_encode(name, part, arrays) for part in pair] for pair in value.items()]}
+    if isinstance(value, list) and isinstance(value[0], tuple):
+        return {
+            "views": [_encode(f"{name}.{i}", list(view), arrays) for i, view in enumerate(zip(*value, strict=True))]
+        }
     if isinstance(value, list) and isinstance(value[0], np.ndarray):
         arrays[name] = np.concatenate(value)
         return {"series": name, "lengths": [len(series) for series in value]}
@@ -143,6 +154,8 @@ def _decode(value: Any, arrays: Any) -> Any:
             return restore(state)
         case {"map": name}:
             return _decode_state(MAPS[name], value, arrays)
+        case {"views": views}:
+            return list(zip(*(_decode(view, arrays) for view in views), strict=True))
         case {"pairs": pairs}:
             return dict(pairs)
         case {"series": name, "lengths": lengths}:

@@ -32,7 +32,7 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelExpansion):
         y = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
         if len(y) != len(items):
             raise InputError(f"There are {len(items)} items and {len(y)} targets. Give each item one target.")
-        gram = self._fit_centred(items)
+        gram = self._fit_centred(items, y)
         coefficients, self.repair_ = solve_ridge(gram, y - y.mean(axis=0), self.alpha)
         self._keep_expansion(items, gram, coefficients)
         self.intercept_ += y.mean(axis=0)

@@ -33,7 +33,8 @@ class KernelSVC(ClassifierMixin, KernelMethod):
         self.check_params()
         items = self._check_items(X, reset=True)
         y = check_labels(y, len(items))
-        solver = SVC(kernel="precomputed", C=self.C, class_weight=self.class_weight).fit(self._fit_gram(items), y)
+        gram = self._fit_gram(items, y.astype(int) if y.dtype.kind == "f" else y)
+        solver = SVC(kernel="precomputed", C=self.C, class_weight=self.class_weight).fit(gram, y)
         self.classes_ = solver.classes_
         self.n_support_ = solver.n_support_
         self.dual_coef_ = solver.dual_coef_

@@ -34,6 +34,16 @@ PLOTS = {
         ("confusion.tsv",),
         "Test items by true and predicted class. Cells hold counts, and are shaded by their share of the true class.",
     ),
+    "regression": Plot(
+        "regression:regression",
+        ("predictions.tsv",),
+        "Predicted against true values, for the test items or a random 5,000 of them. Points on the line are exact.",
+    ),
+    "weights": Plot(
+        "weights:weights",
+        ("weights.tsv",),
+        "Each kernel's weight in a sum. Learned weights come from the training part alone, and add up to 1.",
+    ),
     "alignment": Plot(
         "alignment:alignment",
         ("arrays/alignment.npz",),

@@ -18,16 +18,18 @@ MOST_ANNOTATED_CLASSES = 15
 def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Figure:
     """Each method's test error with its interval, a panel for each feature set, beside published figures."""
     methods = list(errors["method"].unique())
+    before: list[str] = []
     sources = published.groupby(["corpus", "source"], sort=False)
     panels = errors["features"].nunique() + len(sources)
     figure = Figure(figsize=(2 + 3.1 * panels + 1.2 * len(sources), 1.5 + 0.42 * max(3, len(methods))))
     axes = figure.subplots(1, panels, sharex=True, squeeze=False)[0]
-    colour = colours(methods)
+    colour, measure = colours(methods), "Unexplained variance" if "r2" in errors else "Test error"
     for ax, (features, part) in zip(axes, errors.groupby("features", sort=False), strict=False):
-        _bars(ax, part, [colour[method] for method in part["method"]], part["ci_high"], labelled=ax is axes[0])
+        labelled, before = list(part["method"]) != before, list(part["method"])
+        _bars(ax, part, [colour[method] for method in part["method"]], part["ci_high"], labelled)
         spread = [part["error_pct"] - part["ci_low"], part["ci_high"] - part["error_pct"]]
         ax.errorbar(part["error_pct"], range(len(part)), xerr=spread, fmt="none", color="black", capsize=3, lw=1)
-        ax.set(title=f"{title}\n{display_name(features)}", xlabel="Test error (%), with 95% interval")
+        ax.set(title=f"{title}\n{display_name(features)}", xlabel=f"{measure} (%), with 95% interval")
     for ax, ((corpus, source), part) in zip(axes[panels - len(sources) :], sources, strict=True):
         shades = [colour.get(method, GREY) for method in part["method"]]
         _bars(ax, part, shades, part["error_pct"], labelled=True, **PUBLISHED)

@@ -17,6 +17,7 @@ CAPTIONS = {
     "settings": "The settings that the inner folds chose in each split.",
     "model": "The model that is saved as model.npz.",
     "widths": "Inner and test error at each kernel width. Nothing is selected from the test errors.",
+    "weights": "Each kernel's weight in a sum, in each split.",
     "confusion": "Test items by true and predicted class.",
     "approximation": "How far the streamed features' inner products lie from the exact kernel, on a sample.",
     "published": "Results that others published, as the config gives them.",

@@ -60,17 +60,22 @@ def learner_need(plan: Plan, inner_folds: int = 0) -> Need:
     """The dearest method's sweep over `inner_folds`, or without any, its fits at each kernel setting.
 
     An SVM holds a raw matrix's pages, its training part and that part conditioned. The Fisher discriminant may
-    need an eigendecomposition too, and the HMM holds the features.
+    need an eigendecomposition too, and the HMM holds the features. Each further part of a combination is held
+    too, and a kernel that learns from labels is fitted and kept for each inner fold.
     """
     n, needs = plan.items, []
     for method in plan.methods:
         fits = len(method.kernel_settings) * max(1, inner_folds * len(method.settings))
         if method.kernel is None:
             needs.append(Need(5 * plan.feature_bytes, fits * plan.feature_bytes / 4e6))
-        elif method.learner == "svm":
-            needs.append(Need(24 * n**2 + plan.feature_bytes, fits * 3e-8 * n**2))
-        else:
-            needs.append(Need(64 * n**2 + plan.feature_bytes, fits * (3e-8 * n**2 + 2e-10 * n**3)))
+            continue
+        refitted = sum(len(part.settings) for part in method.parts if part.supervised)
+        cell_bytes, cubic = (24, 0) if method.learner in ("svm", "nusvm", "svr") else (64, 2e-10)
+        cell_bytes += 24 * len(method.parts[1:]) + 40 * sum(part.supervised for part in method.parts)
+        seconds = fits * (3e-8 * n**2 + cubic * n**3) + refitted * inner_folds * (
+            plan.feature_bytes / 4e6 + 2e-7 * n**2
+        )
+        needs.append(Need(cell_bytes * n**2 + (1 + 5 * bool(refitted)) * plan.feature_bytes, seconds))
     return Need(max(need.bytes for need in needs), max(need.seconds for need in needs))
 
 

@@ -15,6 +15,7 @@ class Learner:
     estimator: str
     grid: dict[str, list[Any]] = field(default_factory=dict)
     kinds: tuple[Kind, ...] = ()
+    task: str = "classify"
     also_solves: Callable[[Any, dict[str, Any]], bool] = lambda fitted, setting: False
     """Whether a fitted estimator is the solution under another setting too, which saves a fit."""
 
@@ -32,6 +33,7 @@ def _margin_is_hard(svm: Any, setting: dict[str, Any]) -> bool:
 LEARNERS = {
     "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}, also_solves=_margin_is_hard),
     "fda": Learner("fda:KernelFDA"),
+    "ridge": Learner("ridge:KernelRidge", {"alpha": [0.1, 0.001, 0.01, 1, 10]}, task="regress"),
     "hmm": Learner("hmm:HMMClassifier", kinds=("audio", "series")),
 }
 STREAM_LEARNERS = {

@@ -7,6 +7,8 @@ from seqkern.atomic import PathLike
 from seqkern.records import read_json, write_json
 
 Setting = dict[str, Any]
+VIEW = "view-"
+"""A view's name after this is that of its feature set."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,42 @@ class Matrix:
 
 
 @dataclass(frozen=True)
+class Part:
+    """A kernel whose matrix a method reads, on `features` of its own or else on those of the run."""
+
+    kernel: str
+    features: str | None
+    settings: list[Setting]
+    supervised: bool
+
+
+@dataclass(frozen=True)
 class Method:
-    """A learner with the settings to try, and the kernel that it reads, if any, with that kernel's settings."""
+    """A learner with the settings to try, and the kernel that it reads, if any, with that kernel's settings.
+
+    The kernel is its one part, or it combines several. Each kernel setting then has an entry in `combinations`: a
+    `type`, its `params`, and in `settings` the index of each part's.
+    """
 
     name: str
     learner: str
     settings: list[Setting]
     kernel: str | None
     kernel_settings: list[Setting]
+    parts: list[Part] = field(default_factory=list)
+    combinations: list[Setting] = field(default_factory=list)
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        return cls(**stored | {"parts": [Part(**part) for part in stored["parts"]]})
+
+    def reads(self, features: str) -> list[str]:
+        """The feature sets that it reads in a run on `features`."""
+        return list(dict.fromkeys(part.features or features for part in self.parts)) or [features]
+
+    def runs(self, features: list[str]) -> list[str]:
+        """The features that name its runs: each of a study's, unless its parts all have their own."""
+        return features if "" in self.reads("") else ["+".join(self.reads(""))]
 
     @property
     def cross_validated(self) -> bool:
@@ -82,6 +112,8 @@ class Plan:
     files: list[str] = field(default_factory=list)
     splits: list[str] = field(default_factory=list)
     methods: list[Method] = field(default_factory=list)
+    runs: list[list[str]] = field(default_factory=list)
+    """The features and the method of each row of the errors."""
     illustrated: str | None = None
     """The method whose alignment and conditioning are drawn."""
     stream: Streaming | None = None
@@ -107,7 +139,7 @@ class Plan:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         fields = dict(stored)
-        fields["methods"] = [Method(**method) for method in stored["methods"]]
+        fields["methods"] = list(map(Method.from_dict, stored["methods"]))
         fields["matrices"] = [Matrix(**matrix) for matrix in stored["matrices"]]
         if stream := stored["stream"]:
             fields["stream"] = Streaming(**stream | {"maps": [Mapped(**entry) for entry in stream["maps"]]})

@@ -3,25 +3,25 @@
 import functools
 import pkgutil
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from seqkern.config import TASKS, Study, check_known
+from seqkern.config import TASKS, Study
 from seqkern.data.dataset import About
 from seqkern.data.store import ItemStore
-from seqkern.features.sets import FEATURE_SETS
+from seqkern.data.views import View
+from seqkern.features.sets import FEATURE_SETS, suited_features
 from seqkern.features.text import has_stemmer
 from seqkern.gram.sweep import Sweep
 from seqkern.gram.tiles import Tiling
 from seqkern.kernels.registry import KERNELS
-from seqkern.studies.plan import Matrix, Plan, Setting
+from seqkern.studies.plan import VIEW, Matrix, Plan, Setting
 from seqkern.studies.settings import in_words, kernel_type
 from seqkern.studies.splits import Split
 
-DEFAULT_FEATURES = {"audio": "mfcc39", "series": "raw", "text": "stems", "biosequence": "raw"}
 SHARD_SECONDS = 30
 MOST_SHARDS = 200  # beyond that, shards grow: a scheduler spends seconds on each job
 
@@ -32,6 +32,7 @@ class Brief:
 
     study: Study
     about: About
+    views: dict[str, tuple[View, ItemStore]] = field(default_factory=dict, kw_only=True)
 
     @property
     def title(self) -> str:
@@ -40,10 +41,7 @@ class Brief:
         return name + " (synthetic)" * (self.about.synthetic and not marked)
 
     def features(self) -> list[str]:
-        names = self.study.features or [DEFAULT_FEATURES[self.about.kind]]
-        for name in names:
-            check_known("feature set", name, [key for key, f in FEATURE_SETS.items() if self.about.kind in f.kinds])
-        return names
+        return [suited_features(name, self.about.kind) for name in self.study.features or [None]]
 
     def notes(self, count: str, features: list[str], languages: Iterable[str], kernels: Iterable[Any]) -> list[str]:
         """Describe the data, the features and the kernels, each of which has a `kernel`, `type` and `settings`."""
@@ -108,4 +106,7 @@ class Planner(Brief):
         return Plan(self.title, len(self.table), size, features, matrices, notes=notes, **results)
 
     def _shape(self, features: str) -> tuple[np.ndarray, int]:
+        if features.startswith(VIEW):
+            store = self.views[features.removeprefix(VIEW)][1]
+            return store.sizes, store.dims
         return FEATURE_SETS[features].shape(self.store.sizes, self.store.dims, self.about)

@@ -28,16 +28,19 @@ class Split:
     test: np.ndarray
 
 
-def outer_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
+def outer_splits(table: pd.DataFrame, folds: int, seed: int, stratified: bool = True) -> list[Split]:
     """Use the table's `split` or `fold` column. Without one, use stratified folds that keep groups whole.
 
-    Our own folds, outer and inner, also keep equal items together.
+    Our own folds, outer and inner, also keep equal items together. Unless `stratified`, labels are numbers.
     """
     if "label" not in table:
         raise InputError("The data have no labels. Add a `label` column or a folder a class, or use `task: explore`.")
     classes = table["label"].value_counts()
     if len(classes) < 2:
-        raise InputError(f"Every item has the label {classes.index[0]!r}. Classifying needs two classes or more.")
+        needed = "Classifying needs two classes or more" if stratified else "There is nothing to predict"
+        raise InputError(f"Every item has the label {classes.index[0]!r}. {needed}.")
+    if not stratified:
+        table, classes = table.assign(label="all"), None
     if "split" in table:
         splits = [_holding_out("holdout", table["split"] == "test")]
     elif "fold" in table:
@@ -45,7 +48,9 @@ def outer_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
         plain = all(re.fullmatch(r"[a-z0-9_]+", value) for value in values)  # fit to name a file
         splits = [_holding_out(f"fold-{v if plain else i}", table["fold"] == v) for i, v in enumerate(values)]
     else:
-        if classes.min() < folds:
+        if len(table) < 2 * folds and classes is None:
+            raise InputError(f"There are {len(table)} items, too few for {folds} folds. Add items, or lower `folds`.")
+        if classes is not None and classes.min() < folds:
             raise InputError(
                 f"Class {classes.idxmin()!r} has {classes.min()} items, fewer than the {folds} folds. "
                 f"Add items{', lower `folds`' if classes.min() > 3 else ''} or leave the class out."
@@ -64,8 +69,9 @@ def article_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
     return [_holding_out(f"fold-{fold}", places == fold) for fold in np.unique(places)]
 
 
-def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int) -> list[Split]:
+def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int, stratified: bool = True) -> list[Split]:
     """Divide the training part, keeping groups apart if the outer split does. Indices refer to the whole table."""
+    table = table if stratified else table.assign(label="all")
     train = table.iloc[split.train]
     classes = train["label"].value_counts()
     if classes.min() < 2:
@@ -75,12 +81,17 @@ def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int) -> li
         )
     grouped = _count_groups(train) > 1 and not shared_groups(table, split)
     inner = _stratified(table, split.train, min(folds, classes.min()), seed, grouped)
-    if any(table["label"].iloc[fold.train].nunique() < 2 for fold in inner):
+    if stratified and any(table["label"].iloc[fold.train].nunique() < 2 for fold in inner):
         raise InputError(
             f"The training part of {split.name} has too few groups to cross-validate: a fold would train on one "
             "class. Add groups, or leave out the `group` column."
         )
     return inner
+
+
+def targets_of(table: pd.DataFrame, task: str) -> np.ndarray:
+    """Return the labels as a task's learners take them."""
+    return table["label"].to_numpy(float if task == "regress" else str)
 
 
 def shared_groups(table: pd.DataFrame, split: Split) -> set[str]:

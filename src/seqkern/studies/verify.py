@@ -16,6 +16,7 @@ TOLERANCES: dict[str, dict[str, float]] = {
     "label_noise.tsv": {"error_pct": 0.5, "standard_error": 0.1},
     "widths.tsv": {"inner_error_pct": 0.7, "error_pct": 1.0},
     "approximation.tsv": {"relative_error": 0.01, "largest_error": 0.1, "pca_cosine": 0.01},
+    "weights.tsv": {"weight": 0.15},
     "significance.tsv": {"difference_pct": 1.0, "p_items": 0.3, "p_value": 0.3, "p_holm": 0.5},
     "settings.tsv": {"inner_error_pct": 0.5},
     "model.tsv": {"inner_error_pct": 0.5},
@@ -26,13 +27,13 @@ TOLERANCES: dict[str, dict[str, float]] = {
     "cca_words.tsv": {"weight": 0.01},
     "translations.tsv": {"first_pct": 2.6},
 }
-TIED = {
-    "settings.tsv": ("width", "C", "conditioning"),
-    "model.tsv": ("method", "features", "width", "C", "conditioning"),
+TIED: dict[str, tuple[str, ...]] = {
     "unusual.tsv": ("id", "label"),
     "cca_words.tsv": ("word",),
 }
 """Columns that name the winner of what may be a tie. The score beside them is compared instead."""
+KEPT = {"settings.tsv": ("method", "features", "split"), "model.tsv": ("n_train",)}
+"""Tables in which all columns but these and the score name such a winner."""
 UNCOMPARED = ("confusion.tsv",)
 """Tables whose rows come and go with single predictions. Their totals are in errors.tsv."""
 
@@ -52,9 +53,10 @@ def verify(results: Path, names: Sequence[Path], reference: Path) -> list[str]:
 
 def differences(fresh: Path, reference: Path) -> list[str]:
     """Compare two tables. A column without a tolerance must be equal."""
-    new, old = (
-        read_table(path).drop(columns=list(TIED.get(fresh.name, ())), errors="ignore") for path in (fresh, reference)
-    )
+    new, old, tied = read_table(fresh), read_table(reference), TIED.get(fresh.name, ())
+    if fresh.name in KEPT:
+        tied = tuple({*new, *old} - {*KEPT[fresh.name], *TOLERANCES[fresh.name]})
+    new, old = (table.drop(columns=list(tied), errors="ignore") for table in (new, old))
     if list(new) != list(old) or len(new) != len(old):
         return [f"{fresh} has other rows or columns than {reference}."]
     found = []

@@ -1,16 +1,17 @@
 """The model that a study saves."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from seqkern.atomic import PathLike
-from seqkern.data.store import ItemStore
-from seqkern.gram.stored import StoredGram
+from seqkern.data.dataset import About
+from seqkern.data.views import View
+from seqkern.methods.model import Model
 from seqkern.studies.classify.selection import fit_learner, select
-from seqkern.studies.plan import Method
+from seqkern.studies.classify.sources import Source
+from seqkern.studies.plan import VIEW, Method
+from seqkern.studies.splits import Split
 
 
 def choose_model(swept: pd.DataFrame) -> dict[str, Any]:
@@ -24,20 +25,16 @@ def choose_model(swept: pd.DataFrame) -> dict[str, Any]:
     return best.sort_values("inner_error_pct", kind="stable").to_dict("records")[0]
 
 
-def fit_final(
-    method: Method,
-    choice: dict[str, Any],
-    gram: Sequence[PathLike],
-    store: ItemStore,
-    labels: np.ndarray,
-    train: np.ndarray,
-) -> Any:
-    """Fit on all the training items. `gram` is their merged matrix and its kernels, if the method reads one."""
-    if method.kernel is None:
-        return fit_learner(method, choice["setting"], store.take(train), labels[train])
-    stored, index = StoredGram(*gram), choice["kernel_setting"]
-    estimator = fit_learner(method, choice["setting"], stored.gram(index, train), labels[train])
-    return estimator.attach(stored.sweep.kernels[index], store.take(train[estimator.support_]))
+def fit_final(source: Source, choice: dict[str, Any], train: np.ndarray, about: About, views: dict[str, View]) -> Model:
+    """Fit on all the training items."""
+    method, index = source.method, choice["kernel_setting"]
+    seen, _ = source(index, Split("", train, train[:1]))
+    estimator = fit_learner(method, choice["setting"], seen, source.labels[train])
+    if method.kernel:
+        estimator.attach(*source.fitted_kernel(index, train[estimator.support_]))
+    names = method.reads(choice["features"])
+    read = [views[name.removeprefix(VIEW)] if name.startswith(VIEW) else View("", about, name) for name in names]
+    return Model(estimator, about, views=read) if len(read) > 1 or read[0].name else Model(estimator, about, names[0])
 
 
 def model_table(method: Method, choice: dict[str, Any], count: int) -> pd.DataFrame:

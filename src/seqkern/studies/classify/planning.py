@@ -1,74 +1,75 @@
-"""The plan of a classification study."""
+"""The plan of a classification study, and what regression shares with it."""
 
-from seqkern.config import check_known
 from seqkern.errors import InputError
-from seqkern.studies.learners import LEARNERS, Learner
-from seqkern.studies.plan import Method, Plan
-from seqkern.studies.planning import Brief, Planner
-from seqkern.studies.settings import in_words, kernel_settings, kernel_type, learner_settings
+from seqkern.studies.classify.methods import method_notes, plan_kernel, plan_method
+from seqkern.studies.plan import VIEW, Plan
+from seqkern.studies.planning import Planner
+from seqkern.studies.settings import kernel_type, learner_settings
 from seqkern.studies.splits import inner_splits, shared_groups
 
-DEFAULT_METHODS = {
-    "audio": ["svm-gak"],
-    "series": ["svm-gak"],
-    "text": ["svm-spectrum", "svm-words"],
-    "biosequence": ["svm-spectrum", "svm-mismatch"],
+DEFAULT_KERNELS = {
+    "audio": ["gak"],
+    "series": ["gak"],
+    "text": ["spectrum", "words"],
+    "biosequence": ["spectrum", "mismatch"],
 }
 
 
 def plan(planner: Planner) -> Plan:
-    study, kind = planner.study, planner.about.kind
-    features = planner.features()
-    methods = [plan_method(planner, name) for name in study.methods or DEFAULT_METHODS[kind]]
+    defaults = [f"svm-{kernel}" for kernel in DEFAULT_KERNELS[planner.about.kind]]
+    notes = [f"There are {planner.table['label'].nunique()} classes."]
+    return plan_methods(planner, defaults, ["errors", "significance", "confusion"], ["comparison", "confusion"], notes)
+
+
+def plan_methods(
+    planner: Planner, defaults: list[str], tables: list[str], figures: list[str], notes: list[str]
+) -> Plan:
+    """Plan the study's methods, or else the `defaults`. The other arguments are the task's own."""
+    study, classes = planner.study, planner.study.task == "classify"
+    methods = [plan_method(planner, name) for name in study.methods or defaults]
     for name in study.kernels:
-        kernel_settings(study, name, kind)
+        plan_kernel(planner, name)
     for name in study.learners:
         learner_settings(study, name)
     for split in planner.splits:
-        inner_splits(planner.table, split, study.inner_folds, study.seed)
-    kernels = {method.kernel: method.kernel_settings for method in methods if method.kernel}
-    aligning = [method.name for method in methods if method.kernel and kernel_type(study, method.kernel) == "gak"]
-    figures = ["comparison", "confusion"]
-    figures += ["width"] * any(len({s.get("width") for s in settings}) > 1 for settings in kernels.values())
-    figures += ["alignment", "conditioning"] * bool(aligning)
-    matrices = [planner.matrix(name, *kernel) for name in features for kernel in kernels.items()]
+        inner_splits(planner.table, split, study.inner_folds, study.seed, classes)
+    features = list(
+        dict.fromkeys([*planner.features(), *(name for m in methods for name in m.runs(planner.features()))])
+    )
+    runs = [(name, method) for name in features for method in methods if name in method.runs(planner.features())]
+    parts = {(part.features or name, part.kernel): part.settings for name, method in runs for part in method.parts}
+    read = list(dict.fromkeys(one for name, method in runs for one in method.reads(name)))
+    if unread := [view for view in study.views if VIEW + view not in read]:
+        raise InputError(
+            f"No method reads the view {unread[0]}. Add a kernel with `view: {unread[0]}`, and name it, or a sum that "
+            "holds it, in `methods`."
+        )
+    aligning = [m.name for m in methods if classes and m.kernel and kernel_type(study, m.kernel) == "gak"]
+    weighed = ["weights"] * any(one["type"] == "sum" for method in methods for one in method.combinations)
+    swept = ["width"] * any(len({s.get("width") for s in method.kernel_settings}) > 1 for method in methods)
     return planner.draw_up(
-        features=features,
-        matrices=matrices,
-        tables=["errors", "significance", "settings", "model", "widths", "confusion", "published"],
+        features=read,
+        matrices=[planner.matrix(*key, settings) for key, settings in parts.items()],
+        tables=[*tables, *weighed, "settings", "model", "widths", "published"],
         item_tables=["predictions"],
         files=["model.npz"],
-        figures=figures,
-        notes=learner_notes(methods) + split_notes(planner),
+        figures=figures + weighed + swept + ["alignment", "conditioning"] * bool(aligning),
+        notes=method_notes(methods) + notes + split_notes(planner),
         splits=[split.name for split in planner.splits],
         methods=methods,
+        runs=[[name, method.name] for name, method in runs],
         illustrated=aligning[0] if aligning else None,
-    )
-
-
-def plan_method(brief: Brief, name: str, learners: dict[str, Learner] = LEARNERS) -> Method:
-    study, kind = brief.study, brief.about.kind
-    learner, _, kernel = name.partition("-")
-    check_known("learner", learner, [key for key, known in learners.items() if kind in (known.kinds or [kind])])
-    if bool(kernel) == bool(learners[learner].kinds):
-        raise InputError(f"There is no method {name!r}. Write it as {learner if kernel else f'{learner}-KERNEL'}.")
-    settings = kernel_settings(study, kernel, kind) if kernel else [{}]
-    return Method(name, learner, learner_settings(study, learner, learners), kernel or None, settings)
-
-
-def learner_notes(methods: list[Method]) -> list[str]:
-    return list(
-        {method.learner: f"Learner {method.learner}: {in_words(method.settings)}." for method in methods}.values()
     )
 
 
 def split_notes(planner: Planner) -> list[str]:
     table, splits = planner.table, planner.splits
+    drawn = "stratified by class" if planner.study.task == "classify" else "at random"
     if "split" in table:
         how = f"as given, {len(splits[0].train):,} items to train and {len(splits[0].test):,} to test"
     else:
-        how = f"{len(splits)} folds, {'as given' if 'fold' in table else 'stratified by class'}"
-    notes = [f"Split: {how}. There are {table['label'].nunique()} classes."]
+        how = f"{len(splits)} folds, {'as given' if 'fold' in table else drawn}"
+    notes = [f"Split: {how}."]
     if shared := set().union(*(shared_groups(table, split) for split in splits)):
         notes.append(
             f"{len(shared)} of the {table['group'].nunique()} groups have items in both the training and the test "

@@ -1,61 +1,34 @@
 """Nested selection: try every setting on inner folds, choose, and only then predict the test part."""
 
-import functools
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from seqkern.atomic import PathLike
-from seqkern.data.store import ItemStore
-from seqkern.gram.stored import StoredGram, submatrix
+from seqkern.studies.classify.sources import Source
+from seqkern.studies.classify.tables import WEIGHT
 from seqkern.studies.learners import LEARNERS
 from seqkern.studies.plan import Method
 from seqkern.studies.splits import Split
 
-Parts = Callable[[int, Split], tuple[Any, Any]]
-"""From a kernel setting's index and a split to what a learner trains on and what it predicts from."""
 
-
-def open_parts(source: Sequence[PathLike]) -> Parts:
-    """`source` is a merged matrix and its kernels, or for a learner without a kernel, the features."""
-    if len(source) == 1:
-        store = ItemStore(*source)
-        return lambda kernel, split: (store.take(split.train), store.take(split.test))
-    stored = StoredGram(*source)
-    return lambda kernel, split: (
-        stored.gram(kernel, split.train),
-        stored.cross(kernel, split.test, split.train),
-    )
-
-
-def open_inner_parts(source: Sequence[PathLike], train: np.ndarray) -> Parts:
-    """The same for the folds of one training part, whose matrix is conditioned once for all of them."""
-    if len(source) == 1:
-        return open_parts(source)
-    conditioned = functools.lru_cache(maxsize=1)(functools.partial(StoredGram(*source).gram, rows=train))
-
-    def parts(kernel: int, fold: Split) -> tuple[np.ndarray, np.ndarray]:
-        gram, seen, unseen = conditioned(kernel), np.searchsorted(train, fold.train), np.searchsorted(train, fold.test)
-        return submatrix(gram, seen, seen), submatrix(gram, unseen, seen)
-
-    return parts
-
-
-def sweep(method: Method, parts: Parts, labels: np.ndarray, folds: list[Split]) -> pd.DataFrame:
+def sweep(source: Source, folds: list[Split]) -> pd.DataFrame:
     """Return the inner error of each setting. Without folds, the errors are NaN."""
+    method, numeric = source.method, source.labels.dtype.kind == "f"
     wrong = np.zeros((len(method.kernel_settings), len(method.settings)))
-    codes = np.unique(labels, return_inverse=True)[1]
+    codes = source.labels if numeric else np.unique(source.labels, return_inverse=True)[1]
+    spread = codes[np.concatenate([fold.test for fold in folds])].var() if folds else 1
     for kernel, fold in itertools.product(range(len(wrong)), folds):
-        train, test = parts(kernel, fold)
+        train, test = source(kernel, fold)
         fitted = None
         for index, setting in enumerate(method.settings):
             if not (fitted and LEARNERS[method.learner].also_solves(fitted, setting)):
                 fitted = fit_learner(method, index, train, codes[fold.train])
-                errors = np.count_nonzero(fitted.predict(test) != codes[fold.test])
+                gaps = fitted.predict(test) - codes[fold.test]
+                errors = gaps @ gaps / (spread or 1) if numeric else np.count_nonzero(gaps)
             wrong[kernel, index] += errors
     return sweep_table(method, wrong, [fold.test for fold in folds])
 
@@ -85,15 +58,19 @@ def select(swept: pd.DataFrame) -> pd.DataFrame:
     return best.assign(chosen=np.arange(len(best)) == 0).sort_index()
 
 
-def predict_test(method: Method, parts: Parts, table: pd.DataFrame, split: Split, best: pd.DataFrame) -> pd.DataFrame:
+def predict_test(source: Source, table: pd.DataFrame, split: Split, best: pd.DataFrame) -> pd.DataFrame:
     """Train on the whole training part with each row of `best`, and predict the test part."""
-    labels = table["label"].to_numpy()
     tested = table.iloc[split.test].filter(["id", "group", "original", "label"]).assign(split=split.name)
     results = []
     for row in best.to_dict("records"):
-        train, test = parts(row["kernel_setting"], split)
-        predicted = fit_learner(method, row["setting"], train, labels[split.train]).predict(test)
-        results.append(tested.assign(predicted=predicted, width=row.get("width"), chosen=row["chosen"]))
+        train, test = source(row["kernel_setting"], split)
+        fitted = fit_learner(source.method, row["setting"], train, source.labels[split.train])
+        columns = {"predicted": fitted.predict(test), "width": row.get("width"), "chosen": row["chosen"]}
+        if source.labels.dtype.kind == "f":  # a table's floats keep six digits, too few for targets with an offset
+            columns["predicted"] = [f"{value:.12g}" for value in columns["predicted"]]
+        if len(getattr(fitted, "classes_", ())) == 2:
+            columns["score"] = fitted.decision_function(test)
+        results.append(tested.assign(**columns, **{WEIGHT + name: w for name, w in source.weights().items()}))
     return pd.concat(results)
 
 

@@ -1,7 +1,7 @@
 """The result tables of a classification study."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,14 +13,24 @@ from seqkern.data.results import read_table
 from seqkern.studies.metrics import error_interval, holm, mcnemar_p_value, paired_p_value
 
 RUN = ["method", "features"]
+WEIGHT = "weight of "
+"""The start of a column that holds a kernel's weight in a sum."""
 
 
 def gather(paths: Sequence[PathLike]) -> pd.DataFrame:
     return pd.concat([read_table(path) for path in paths], ignore_index=True)
 
 
+def groups_of(predictions: pd.DataFrame) -> np.ndarray:
+    return predictions.filter(["group", "original", "id"]).iloc[:, 0].to_numpy()
+
+
+def _wrong(predictions: pd.DataFrame) -> np.ndarray:
+    return (predictions["label"] != predictions["predicted"]).to_numpy()
+
+
 def predictions_table(tested: pd.DataFrame) -> pd.DataFrame:
-    return tested[tested["chosen"]].filter([*RUN, "split", "id", "group", "original", "label", "predicted"])
+    return tested[tested["chosen"]].filter([*RUN, "split", "id", "group", "original", "label", "predicted", "score"])
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,7 @@ class Outcomes:
     @classmethod
     def of(cls, predictions: pd.DataFrame) -> Self:
         runs = dict(iter(predictions.groupby(RUN, sort=False)))
-        groups = next(iter(runs.values())).filter(["group", "original", "id"]).iloc[:, 0].to_numpy()
+        groups = groups_of(next(iter(runs.values())))
         return cls({run: _wrong(part) for run, part in runs.items()}, groups, np.ones(len(groups), int))
 
 
@@ -71,13 +81,19 @@ def settings_table(selected: pd.DataFrame) -> pd.DataFrame:
     return chosen[[*chosen.columns.drop("inner_error_pct"), "inner_error_pct"]]
 
 
-def widths_table(selected: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
+def widths_table(
+    selected: pd.DataFrame, tested: pd.DataFrame, losses: Callable[[pd.DataFrame], np.ndarray] = _wrong
+) -> pd.DataFrame:
     """Return the inner and the test error at each width, with the other settings chosen on the inner folds."""
     keys = [*RUN, "width"]
     inner = selected.reindex(columns=[*keys, "inner_error_pct"]).groupby(keys, sort=False).mean()
-    test = tested.assign(error_pct=100.0 * _wrong(tested)).groupby(keys, sort=False)[["error_pct"]].mean()
+    test = tested.assign(error_pct=100.0 * losses(tested)).groupby(keys, sort=False)[["error_pct"]].mean()
     return pd.concat([inner, test], axis=1).round(3).reset_index()
 
 
-def _wrong(predictions: pd.DataFrame) -> np.ndarray:
-    return (predictions["label"] != predictions["predicted"]).to_numpy()
+def weights_table(tested: pd.DataFrame) -> pd.DataFrame:
+    """Return the weight of each kernel of each sum, as its split's training part set it."""
+    keys = [*RUN, "split"]
+    chosen = tested[tested["chosen"]].drop_duplicates(keys).set_index(keys).filter(like=WEIGHT)
+    rows = [(*key, name.removeprefix(WEIGHT), w) for key, row in chosen.iterrows() for name, w in row.dropna().items()]
+    return pd.DataFrame(rows, columns=[*keys, "kernel", "weight"]).round(4)

@@ -13,9 +13,8 @@ from seqkern.data.languages import language_code
 from seqkern.data.large.corpus import LargeCorpus
 from seqkern.data.results import read_table
 from seqkern.data.store import ItemStore
-from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
-from seqkern.provenance import data_state
+from seqkern.provenance import check_data
 from seqkern.studies.splits import load_splits
 
 HOLDOUT = "holdout"
@@ -84,8 +83,7 @@ def read_part(
         yield from _stored_blocks(stored, splits, part, parts)
     else:
         yield from InPlace.open(**options).blocks(splits, part, parts)
-        if digest != data_state(**source).digest:
-            raise InputError(f"{options['data']} changed during the run. Run again.")
+        check_data(source, digest)
 
 
 def _stored_blocks(files: Sequence[str], tested: Iterable[str], part: int, parts: int) -> Iterator[Block]:

@@ -13,12 +13,13 @@ from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps import feature_map
 from seqkern.kernels.registry import KERNELS
 from seqkern.studies.classify import planning as classify
+from seqkern.studies.classify.methods import method_notes, plan_kernel, plan_method
 from seqkern.studies.explore import planning as explore
 from seqkern.studies.learners import LEARNERS, STREAM_LEARNERS
 from seqkern.studies.parallel import planning as parallel
 from seqkern.studies.parallel.structure import PCA_KERNELS
 from seqkern.studies.pictures import MOST_POINTS
-from seqkern.studies.plan import Mapped, Plan, Streaming
+from seqkern.studies.plan import Mapped, Part, Plan, Streaming
 from seqkern.studies.planning import Brief, Planner
 from seqkern.studies.settings import kernel_settings, kernel_type
 from seqkern.studies.stream.blocks import HOLDOUT, InPlace
@@ -107,9 +108,14 @@ Task = tuple[Study, dict[str, Any], dict[str, Any]]
 def _classify(brief: Brief, extent: Extent) -> Task:
     """The Fisher discriminant stands in for a learner that needs the whole matrix. One without a kernel is left out."""
     study, names, notes = brief.study, [], []
-    for name in study.methods or classify.DEFAULT_METHODS[brief.about.kind]:
+    for name in study.methods or [f"fda-{kernel}" for kernel in classify.DEFAULT_KERNELS[brief.about.kind]]:
         learner, _, kernel = name.partition("-")
-        if learner in STREAM_LEARNERS or learner not in LEARNERS:
+        if kernel and not _can_map(plan_kernel(brief, kernel)["parts"]):
+            notes.append(
+                f"The method {name} is left out: a kernel that combines others, learns from labels or has "
+                "features of its own can't be streamed."
+            )
+        elif learner in STREAM_LEARNERS or learner not in LEARNERS:
             names.append(name)
         else:
             names += [f"fda-{kernel}"] * bool(kernel)
@@ -119,16 +125,20 @@ def _classify(brief: Brief, extent: Extent) -> Task:
             ]
     if not names:
         raise InputError(f"{notes[0]} Add a method such as fda-gak, or set `scale: exact`.")
-    methods = [classify.plan_method(brief, name, STREAM_LEARNERS) for name in dict.fromkeys(names)]
+    methods = [plan_method(brief, name, STREAM_LEARNERS) for name in dict.fromkeys(names)]
     fields = {
         "methods": methods,
         "tables": ["errors", "significance", "settings", "model", "confusion", "published"],
         "item_tables": ["predictions"],
         "files": ["model.npz"],
         "figures": ["comparison", "confusion", "pca"],
-        "notes": notes * bool(study.methods) + classify.learner_notes(methods),
+        "notes": notes + method_notes(methods),
     }
     return study, {method.kernel: method.kernel_settings for method in methods if method.kernel}, fields
+
+
+def _can_map(parts: list[Part]) -> bool:
+    return len(parts) == 1 and not (parts[0].supervised or parts[0].features)
 
 
 def _explore(brief: Brief, extent: Extent) -> Task:

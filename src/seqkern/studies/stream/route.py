@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from enum import StrEnum
 
-from seqkern.config import Study
+from seqkern.config import TASKS, Study
 from seqkern.errors import InputError
 from seqkern.studies.budget import most_exact_items
 
@@ -21,7 +21,7 @@ class Route(StrEnum):
 
 def route_of(study: Study, memory_gb: float) -> Route:
     """Choose from a quick look at the files. A fault in them is left for the reader to name."""
-    if study.corpus is None and study.scale != "exact":
+    if study.corpus is None and study.scale != "exact" and "scale" in TASKS[study.task].keys and not study.views:
         from seqkern.data.large.size import estimate_items
 
         with suppress(InputError, OSError):

@@ -1,0 +1,187 @@
+"""Sums and products of kernels, on one kind of data or on several views of the same items."""
+
+import copy
+import functools
+import math
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from seqkern.errors import InputError
+from seqkern.kernels.base import Items, Kernel
+from seqkern.kernels.target_alignment import aligned_weights, sample_rows, variance
+from seqkern.parameters import check_choice, check_integer, check_number
+
+
+@dataclass(eq=False)
+class Combined(Kernel):
+    """A function of the values of `kernels`. `fit` fits copies of them, as `kernels_`.
+
+    With `views`, each item is a tuple, and kernel i reads its entry `views[i]`.
+    """
+
+    kinds = ("audio", "series", "text", "biosequence")
+
+    kernels: Sequence[Kernel] = ()
+    _: KW_ONLY
+    views: Sequence[int] | None = None
+
+    @abstractmethod
+    def combine(self, values: Iterable[np.ndarray]) -> np.ndarray:
+        """Return the combined values, from an array for each kernel."""
+
+    def weigh(self, grams: Sequence[np.ndarray], y: Any) -> Self:
+        """Set what depends on the kernels' training matrices."""
+        return self
+
+    @property
+    def needs_fit(self) -> bool:
+        return any(kernel.needs_fit and not kernel.fitted_state() for kernel in self.kernels)
+
+    @property
+    def supervised(self) -> bool:
+        return any(kernel.supervised for kernel in self.kernels)
+
+    @property
+    def definite(self) -> bool:
+        return all(kernel.definite for kernel in self.kernels)
+
+    def check_params(self) -> None:
+        if not (isinstance(self.kernels, list | tuple) and self.kernels):
+            raise InputError(f"kernels must be a list of seqkern kernels, not {self.kernels!r}.")
+        for kernel in self.kernels:
+            if not isinstance(kernel, Kernel):
+                raise InputError(f"kernels must hold seqkern kernels, not {kernel!r}.")
+            kernel.check_params()
+        if self.views is not None:
+            self._check_one_each("views", self.views)
+            for view in self.views:
+                check_integer("A view", view, least=0)
+
+    def _check_one_each(self, name: str, values: Any) -> None:
+        if np.shape(values) != (len(self.kernels),):
+            raise InputError(f"{name} must have an entry for each of the {len(self.kernels)} kernels, not {values!r}.")
+
+    def check(self, X: Any, name: str = "X", like: Items = None) -> Items:
+        if self.views is None:
+            self._members[0].check(X, name)
+            X = np.asarray(X) if getattr(X, "ndim", 1) > 1 else X  # a DataFrame's rows
+        elif not all(isinstance(x, tuple) and len(x) > max(self.views) for x in X):
+            raise InputError(f"Each item of {name} must be a tuple of its views, as from list(zip(first, second)).")
+        for kernel, own in zip(self._members, self._each(X), strict=True):
+            kernel.check(own, name)
+        return [_plain(x) if self.views is None else tuple(map(_plain, x)) for x in X]
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.check_params()
+        self._forget()
+        pairs = zip(self.kernels, self._each(self.check(X)), strict=True)
+        self.kernels_ = [copy.deepcopy(kernel).fit(own, y) for kernel, own in pairs]
+        return self
+
+    def raw(self, X: Items, Y: Items | None) -> np.ndarray:
+        others = [None] * len(self.kernels) if Y is None else self._each(Y)
+        return self.combine(kernel(x, y) for kernel, x, y in zip(self._members, self._each(X), others, strict=True))
+
+    def raw_diag(self, X: Items) -> np.ndarray:
+        return self.combine(kernel.diag(x) for kernel, x in zip(self._members, self._each(X), strict=True))
+
+    def cost(self, sizes_x: np.ndarray, sizes_y: np.ndarray, dims: int) -> float:
+        return sum(kernel.cost(sizes_x, sizes_y, dims) for kernel in self.kernels)
+
+    @property
+    def _members(self) -> Sequence[Kernel]:
+        return getattr(self, "kernels_", self.kernels)
+
+    def _each(self, X: Items) -> list[Items]:
+        return [X] * len(self.kernels) if self.views is None else [[x[view] for x in X] for view in self.views]
+
+
+@dataclass(eq=False)
+class Sum(Combined):
+    """K = the sum of w_i K_i.
+
+    `weights` is a number for each kernel, or else how `fit` finds `weights_`, which add up to 1: "equal", or
+    "alignment" for those that align K best with the labels (Cortes, Mohri and Rostamizadeh 2012). Each K_i is then
+    first divided by `scales_[i]`, its variance in feature space, so that a weight is its share of the whole.
+    """
+
+    weights: Sequence[float] | str | None = None
+
+    @property
+    def needs_fit(self) -> bool:
+        return isinstance(self.weights, str) or super().needs_fit
+
+    @property
+    def supervised(self) -> bool:
+        return self._aligns or super().supervised
+
+    @property
+    def _aligns(self) -> bool:
+        return isinstance(self.weights, str) and self.weights == "alignment"
+
+    def check_params(self) -> None:
+        super().check_params()
+        if isinstance(self.weights, str):
+            check_choice("weights, unless it is a list,", self.weights, ("alignment", "equal"))
+        elif self.weights is not None:
+            self._check_one_each("weights", self.weights)
+            for weight in self.weights:
+                check_number("A weight", weight, zero=True)
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        items = self.check(X)
+        if self._aligns:
+            self._require_labels(items, y)
+        super().fit(items, y)
+        if isinstance(self.weights, str):
+            rows = sample_rows(len(items))
+            grams = [k(own) for k, own in zip(self.kernels_, self._each([items[row] for row in rows]), strict=True)]
+            self.weigh(grams, np.asarray(y)[rows] if self._aligns else None)
+        return self
+
+    def weigh(self, grams: Sequence[np.ndarray], y: Any) -> Self:
+        if isinstance(self.weights, str):
+            rows = sample_rows(len(grams[0]))
+            grams = [gram if len(rows) == len(gram) else gram[np.ix_(rows, rows)] for gram in grams]
+            self.scales_ = np.array([variance(gram) for gram in grams])
+            found = aligned_weights(grams, np.asarray(y)[rows]) * self.scales_ if self._aligns else np.zeros(len(grams))
+            self.weights_ = found / found.sum() if found.any() else np.full(len(grams), 1 / len(grams))
+        return self
+
+    def combine(self, values: Iterable[np.ndarray]) -> np.ndarray:
+        given = np.ones(len(self.kernels)) if self.weights is None else self.weights
+        weights = self.weights_ / self.scales_ if isinstance(given, str) else given
+        return functools.reduce(np.add, (weight * part for weight, part in zip(weights, values, strict=True)))
+
+
+class Product(Combined):
+    """K = the product of the K_i, element by element: items are alike only where every kernel finds them so."""
+
+    def combine(self, values: Iterable[np.ndarray]) -> np.ndarray:
+        return np.asarray(math.prod(values))
+
+
+def add(a: Kernel, b: Kernel) -> Sum:
+    kernels, weights = zip(*_terms(a), *_terms(b), strict=True)
+    return Sum(list(kernels), list(weights))
+
+
+def multiply(a: Kernel, b: Kernel | float) -> Combined:
+    if isinstance(b, Kernel):
+        return Product([a, b])
+    kernels, weights = zip(*_terms(a), strict=True)
+    return Sum(list(kernels), [b * weight for weight in weights])
+
+
+def _terms(kernel: Kernel) -> Iterable[tuple[Kernel, float]]:
+    if isinstance(kernel, Sum) and kernel.views is None and isinstance(kernel.weights, list):
+        return zip(kernel._members, kernel.weights, strict=True)
+    return [(kernel, 1.0)]
+
+
+def _plain(item: Any) -> Any:
+    return item if isinstance(item, str) else np.atleast_1d(np.asarray(item, dtype=np.float64))

@@ -1,0 +1,1 @@
+"""Regression, which selects and tests as classification does, under the squared error."""
