@@ -21,6 +21,7 @@ from seqkern.studies.splits import article_splits, outer_splits, save_splits
 from seqkern.studies.stream import files, route
 from seqkern.studies.stream.analysis import Analysis
 from seqkern.studies.stream.blocks import InPlace, read_part
+from seqkern.studies.stream.holdout import Holdout
 from seqkern.studies.stream.survey import Survey
 
 OPTIONS = dict.fromkeys(["test", "kind", "columns", "language"])
@@ -39,7 +40,7 @@ def run(folder, dataset, task, parts=1, **settings):
     save_splits(stored[3], splits, len(table))
     plan = Planner(study, dataset.about, table, ItemStore(stored[0]), splits).plan(streamed=True)
     pieces = [list(read_part(part, stored, {}, None, "", plan.splits, parts)) for part in range(parts)]
-    survey, analyses, counted = total(Survey.of(blocks, len(table), 0) for blocks in pieces), [], files.Sums()
+    survey, analyses, counted = total(Survey.of(blocks, plan.splits, 0) for blocks in pieces), [], files.Sums()
     for split in dict.fromkeys([*plan.splits, plan.final_split]):
         analysis = Analysis.begin(study, plan, split, survey)
         analysis.solve(total(map(analysis.accumulate, pieces)), survey.sample)
@@ -83,16 +84,28 @@ def test_parallel_text_finds_languages_and_translations(tmp_path):
     assert found["first_pct"].mean() > 2 * found["chance_pct"].mean()
 
 
-@pytest.mark.parametrize("grouped", [False, True])
-def test_equal_items_and_groups_stay_on_one_side_and_the_sample_ignores_the_parts(tmp_path, grouped):
-    table = pd.DataFrame({"label": "a", "text": [f"text {i % 500}" for i in range(2000)]})
-    table.assign(**{"group": table["text"].str[-2:]} if grouped else {}).to_csv(tmp_path / "t.csv", index=False)
-    source = InPlace.open(str(tmp_path / "t.csv"), 5, 0, **OPTIONS)
-    whole = total(source.blocks(["holdout"], 0, 1))
-    assert whole.table.groupby(whole.column("group") if grouped else whole.items)["held"].nunique().max() == 1
-    assert 0.1 < len(whole.tested("holdout")) / 2000 < 0.3
-    one, many = (total(Survey.of(source.blocks([], i, n), 100_000, 0) for i in range(n)) for n in (1, 9))
-    assert 200 < len(one.sample) < 400
+def in_place(folder, **columns):
+    pd.DataFrame({"label": "a"} | columns).to_csv(folder / "t.csv", index=False)
+    return InPlace.open(str(folder / "t.csv"), **OPTIONS)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("groups", [0, 1, 5, 100])
+def test_a_fifth_is_tested_and_groups_and_copies_stay_on_one_side_unless_common(tmp_path, groups, seed):
+    texts = [f"text {i % 1000}" for i in range(2000)] + ["ok"] * 1000
+    named = {"group": [f"g{i % groups}" for i in range(3000)]} if groups else {}
+    whole = total(in_place(tmp_path, text=texts, **named).blocks(["holdout"], 0, 1))
+    held = Holdout.of(whole, 5, seed).mark(whole).table.assign(text=texts, tested=lambda table: table["held"] != "")
+    assert held["tested"].mean() == pytest.approx(0.2, abs=0.03)
+    assert held["tested"][2000:].mean() == pytest.approx(0.2, abs=0.04)
+    assert held[:2000].groupby("group" if groups > 1 else "text")["tested"].nunique().max() == 1
+
+
+def test_the_sample_ignores_the_parts_and_a_large_test_part_crowds_nothing_out(tmp_path):
+    source = in_place(tmp_path, text=[f"text {i}" for i in range(9000)], split=["train"] * 300 + ["test"] * 8700)
+    splits = ["holdout"]
+    one, many = (total(Survey.of(source.blocks(splits, i, n), splits, 0) for i in range(n)) for n in (1, 9))
+    assert one.sample.table["held"].value_counts().to_dict() == {"": 300, "holdout": 1000}
     pd.testing.assert_frame_equal(one.sample.table, many.sample.table)
 
 

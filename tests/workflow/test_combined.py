@@ -22,7 +22,7 @@ def test_a_sum_over_views_weighs_them_and_its_model_repeats_the_studys_predictio
     noise[::-1].to_csv(tmp_path / "noise.csv", index=False, sep=";", decimal=",")
     kernels = {"spectrum": {"k": [1, 2]}, "all": {"type": "sum", "of": ["spectrum", "size", "noise"]}}
     kernels |= {name: {"type": "gaussian", "view": name, "width": 0.5} for name in ("size", "noise")}
-    views = {"size": {"values": ["size"]}, "noise": {"data": "noise.csv"}}
+    views = {"size": {"values": ["size"]}, "noise": {"data": "noise.csv", "values": list("abc")}}
     study = {
         "task": "classify",
         "data": "dna.csv",

@@ -45,7 +45,6 @@ rule survey:
         **FOR_PASS,
     params:
         reading=part_to_read,
-        expected=lambda wildcards: plan_of(wildcards.study).items,
         code=STUDY_CODE,
     script:
         "../scripts/survey.py"

@@ -17,7 +17,7 @@ def stored_items(wildcards):
 def part_to_read(wildcards):
     study, plan = study_of(wildcards), plan_of(wildcards.study)
     return {
-        "options": {name: getattr(study, name) for name in ("data", "folds", "seed", *READING)},
+        "options": {name: getattr(study, name) for name in ("data", "seed", *READING)},
         "source": data_source(study.name),
         "digest": data_digest(wildcards),
         "splits": plan.splits,

@@ -3,5 +3,5 @@ from seqkern.studies.stream.files import load, save
 
 with job(snakemake):
     analysis = load(snakemake.input.analysis)
-    analysis.solve(load(snakemake.input.moments), load(snakemake.input.survey).sample)
+    analysis.solve(load(snakemake.input.moments), analysis.holdout.mark(load(snakemake.input.survey).sample))
     save(snakemake.output[0], analysis)

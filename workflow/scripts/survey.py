@@ -6,4 +6,4 @@ from seqkern.studies.stream.survey import Survey
 with job(snakemake):
     params = snakemake.params
     blocks = read_part(int(snakemake.wildcards.part), snakemake.input.stored, **params.reading)
-    save(snakemake.output[0], Survey.of(blocks, params.expected, params.reading["options"]["seed"]))
+    save(snakemake.output[0], Survey.of(blocks, params.reading["splits"], params.reading["options"]["seed"]))

@@ -10,6 +10,7 @@ import numpy as np
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Item, Kind
 from seqkern.data.languages import language_code
+from seqkern.data.readers.columns import Columns, column_key
 from seqkern.data.readers.dispatch import read_data, read_new
 from seqkern.data.readers.entry import MARKS
 from seqkern.errors import InputError
@@ -50,7 +51,10 @@ def read_view(
     """Return the items by id: rows of the columns `values`, or without any, what `read_data` finds."""
     if values:
         return About("series", Path(path).name, dimensions=values, columns=columns), read_numbers(path, values, columns)
-    data = read_data(path, kind=kind, columns=columns)
+    try:
+        data = read_data(path, kind=kind, columns=columns)
+    except InputError as error:
+        raise InputError(f"{error} For a row of numbers an item, list the view's columns as `values`.") from None
     dimensions = data.table.attrs.get("dimensions", ())
     about = replace(data.about, language=language_code(language), dimensions=dimensions, columns=columns)
     return about, dict(zip(data.table["id"], data.items, strict=True))
@@ -58,12 +62,7 @@ def read_view(
 
 def read_numbers(path: PathLike, values: Sequence[str], columns: Mapping[str, str] | None) -> dict[str, Item]:
     """Return each row's numbers as a series of one frame, under its id, or else its path."""
-    from seqkern.data.spreadsheet import (
-        Columns,
-        column_key,
-        parse_numbers,
-        read_spreadsheet,
-    )  # pandas is slow to import
+    from seqkern.data.spreadsheet import parse_numbers, read_spreadsheet  # pandas is slow to import
 
     names, renamed = [column_key(value) for value in values], dict(columns or {})
     for name in set(names) & {column_key(renamed.get(mark, mark)) for mark in MARKS}:

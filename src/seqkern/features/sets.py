@@ -46,6 +46,6 @@ DEFAULT_FEATURES = {"audio": "mfcc39", "series": "raw", "text": "stems", "bioseq
 def suited_features(name: str | None, kind: Kind) -> str:
     """Return the name of the feature set, or of the default one, for this kind of data."""
     suited = [key for key, known in FEATURE_SETS.items() if kind in known.kinds]
-    if name is not None and name not in suited:
+    if name and name not in suited:
         raise InputError(f"There is no feature set {name!r} for {kind}. The choices are: {', '.join(suited)}.")
     return name or DEFAULT_FEATURES[kind]

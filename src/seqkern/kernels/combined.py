@@ -133,6 +133,7 @@ class Sum(Combined):
                 check_number("A weight", weight, zero=True)
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        self.check_params()
         items = self.check(X)
         if self._aligns:
             self._require_labels(items, y)

@@ -16,7 +16,7 @@ TILE_SIDE = 512
 BYTES_A_SECOND = 50e6  # a busy shared disk
 SLACK = 4  # estimates come from one fast core, and a job that overruns is killed
 MOST_TEXTS = 20_000  # of parallel text, on the exact route
-SAMPLE_BYTES = 600e6  # a streamed study's sample, or a chunk, with its features
+SAMPLE_BYTES = 400e6  # a streamed study's sample, or a chunk, with its features
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def pass_need(stream: Streaming) -> Need:
 
 def solve_need(stream: Streaming) -> Need:
     """A job on the sample, or on merged statistics."""
-    return Need(SAMPLE_BYTES + 5 * stream.moment_bytes, 60 + stream.sample_seconds)
+    return Need(SAMPLE_BYTES + 3 * stream.moment_bytes, 60 + stream.sample_seconds)
 
 
 def matrix_bytes(plan: Plan, matrix: Matrix) -> int:
@@ -140,10 +140,11 @@ class Budget:
         splits = len({*plan.splits, plan.final_split})
         each = 2 * stream.reading_seconds + stream.mapping_seconds * (1.2 if plan.splits else 2) + stream.sample_seconds
         return cls(
-            work=f"about {plan.items:,} items streamed in {stream.parts:,} parts",
+            work=f"about {plan.items:,} items streamed in {stream.parts:,} part{'s' * (stream.parts > 1)}",
             core_hours=(stream.reading_seconds + splits * each) / 3600,
             memory_gb=max(pass_need(stream).mem_mb(), solve_need(stream).mem_mb()) / 1e3,
-            disk_gb=(splits * (stream.parts + 2) * stream.moment_bytes / 2 + 150 * plan.items) / 1e9,
+            disk_gb=(splits * (stream.parts + 2) * stream.moment_bytes / 2 + 25e6 * stream.parts + 150 * plan.items)
+            / 1e9,
         )
 
     def __str__(self) -> str:

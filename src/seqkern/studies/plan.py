@@ -1,6 +1,6 @@
 """What a study will compute, settled once its data are read. The rules read it, so it imports nothing heavy."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from seqkern.atomic import PathLike
@@ -57,7 +57,7 @@ class Method:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"parts": [Part(**part) for part in stored["parts"]]})
+        return replace(cls(**stored), parts=[Part(**part) for part in stored["parts"]])
 
     def reads(self, features: str) -> list[str]:
         """The feature sets that it reads in a run on `features`."""

@@ -41,7 +41,7 @@ class Brief:
         return name + " (synthetic)" * (self.about.synthetic and not marked)
 
     def features(self) -> list[str]:
-        return [suited_features(name, self.about.kind) for name in self.study.features or [None]]
+        return [suited_features(name, self.about.kind) for name in self.study.features or [""]]
 
     def notes(self, count: str, features: list[str], languages: Iterable[str], kernels: Iterable[Any]) -> list[str]:
         """Describe the data, the features and the kernels, each of which has a `kernel`, `type` and `settings`."""

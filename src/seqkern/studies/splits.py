@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -33,12 +34,9 @@ def outer_splits(table: pd.DataFrame, folds: int, seed: int, stratified: bool = 
 
     Our own folds, outer and inner, also keep equal items together. Unless `stratified`, labels are numbers.
     """
-    if "label" not in table:
-        raise InputError("The data have no labels. Add a `label` column or a folder a class, or use `task: explore`.")
+    check_labelled(table.columns)
     classes = table["label"].value_counts()
-    if len(classes) < 2:
-        needed = "Classifying needs two classes or more" if stratified else "There is nothing to predict"
-        raise InputError(f"Every item has the label {classes.index[0]!r}. {needed}.")
+    check_classes(classes.index)
     if not stratified:
         table, classes = table.assign(label="all"), None
     if "split" in table:
@@ -57,7 +55,7 @@ def outer_splits(table: pd.DataFrame, folds: int, seed: int, stratified: bool = 
             )
         splits = _stratified(table, np.arange(len(table)), folds, seed, grouped=_count_groups(table) > 1)
     for split in splits:
-        _check(table, split)
+        check_sides(split.name, table["label"].iloc[split.train], table["label"].iloc[split.test])
     return splits
 
 
@@ -151,13 +149,24 @@ def _units(table: pd.DataFrame, columns: list[str]) -> np.ndarray | None:
     return components if count < len(rows) else None
 
 
-def _check(table: pd.DataFrame, split: Split) -> None:
-    if not (len(split.train) and len(split.test)):
-        side = "test" if len(split.train) else "training"
-        raise InputError(f"{split.name} has no {side} items. Mark some, or leave out the `split` or `fold` column.")
-    labels = table["label"]
-    if unseen := sorted(set(labels.iloc[split.test]) - set(labels.iloc[split.train])):
+def check_labelled(columns: Collection[str]) -> None:
+    if "label" not in columns:
+        raise InputError("The data have no labels. Add a `label` column or a folder a class, or use `task: explore`.")
+
+
+def check_classes(labels: Collection[str]) -> None:
+    if len(labels) < 2:
+        raise InputError(f"Every item has the label {next(iter(labels))!r}. Learning needs two classes or values.")
+
+
+def check_sides(split: str, trained: Collection[str], tested: Collection[str]) -> None:
+    """Take the labels on each side of a split."""
+    if not (len(trained) and len(tested)):
+        side = "test" if len(trained) else "training"
+        raise InputError(f"{split} has no {side} items. Mark some, or leave out the `split` or `fold` column.")
+    if unseen := sorted(set(tested) - set(trained)):
+        others = f" So it is with {', '.join(map(repr, unseen[1:20]))}." * (len(unseen) > 1)
         raise InputError(
-            f"Class {unseen[0]!r} is tested in {split.name} but has no training items there. Check its spelling, "
+            f"Class {unseen[0]!r} is tested in {split} but has no training items there.{others} Check its spelling, "
             "spread it over more groups or folds, or leave it out."
         )

@@ -40,7 +40,7 @@ def plan_kernel(brief: Brief, name: str) -> dict[str, Any]:
         if kernel_type(brief.study, member) in COMBINATIONS:
             raise InputError(f"kernels.{name} holds the combination {member}. List its kernels instead.")
     parts = [_part(brief, member) for member in members]
-    choices = list(
+    choices: list[Any] = list(
         itertools.islice(itertools.product(own, *(range(len(p.settings)) for p in parts)), MOST_SETTINGS + 1)
     )
     if len(choices) > MOST_SETTINGS:

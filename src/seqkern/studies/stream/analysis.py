@@ -12,7 +12,7 @@ import pandas as pd
 from seqkern.atomic import PathLike, atomic
 from seqkern.config import Study
 from seqkern.data.results import write_table
-from seqkern.gram.maps import KmerMap, feature_map
+from seqkern.gram.maps import KmerMap, LandmarkMap, feature_map
 from seqkern.kernels.registry import KERNELS
 from seqkern.methods.moments import Moments
 from seqkern.methods.streamed import StreamKMeans, StreamPCA
@@ -20,6 +20,7 @@ from seqkern.studies.plan import Mapped, Plan
 from seqkern.studies.stream.approximation import MOST_ITEMS, Approximation, relative_error
 from seqkern.studies.stream.blocks import Block
 from seqkern.studies.stream.files import Sums
+from seqkern.studies.stream.holdout import Holdout
 from seqkern.studies.stream.survey import Survey
 from seqkern.studies.unsupervised import in_plane
 
@@ -29,6 +30,7 @@ ANALYSES = {
     "parallel-text": "parallel:Comparison",
 }
 POOR_SKETCH = 0.25
+FEW = 50  # items on which to measure a map
 BUCKETS = 4096
 """Test outcomes are counted in this many random sets of whole groups, so that their size has a bound."""
 
@@ -42,18 +44,25 @@ class Analysis(ABC):
     study: Study
     plan: Plan
     split: str
+    holdout: Holdout
     approximations: list[Approximation] = field(default_factory=list)
     tables: dict[str, Any] = field(default_factory=dict)
 
     @staticmethod
     def begin(study: Study, plan: Plan, split: str, survey: Survey) -> "Analysis":
-        analysis = pkgutil.resolve_name(f"seqkern.studies.stream.{ANALYSES[study.task]}")(study, plan, split)
-        analysis.prepare(survey)
+        sample = survey.sample
+        assert sample is not None
+        drawn = plan.splits and not survey.labels(plan.splits[0]) and not {"split", "fold"} & set(sample.table)
+        if study.task == "classify":
+            survey.check([] if drawn else plan.splits)
+        holdout = Holdout.of(sample, study.folds if drawn else None, study.seed)
+        analysis = pkgutil.resolve_name(f"seqkern.studies.stream.{ANALYSES[study.task]}")(study, plan, split, holdout)
+        analysis.prepare(*_divide(holdout.mark(sample), split))
         return analysis
 
     @abstractmethod
-    def prepare(self, survey: Survey) -> None:
-        """Fit the feature maps, and whatever else the pass needs, on the sample's training items."""
+    def prepare(self, training: Block, unseen: Block) -> None:
+        """Fit the feature maps, and whatever else the pass needs, on sampled items. Measure the maps on `unseen`."""
 
     @abstractmethod
     def rows(self, block: Block) -> Iterator[Rows]:
@@ -74,7 +83,7 @@ class Analysis(ABC):
     def apply_to(self, blocks: Iterable[Block], path: PathLike) -> Sums:
         counted = Sums()
         with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-            for rows, sums in map(self.apply, blocks):
+            for rows, sums in map(self.apply, map(self.holdout.mark, blocks)):
                 counted += sums
                 if rows is not None:
                     write_table(file, rows, header=not file.tell())
@@ -82,7 +91,7 @@ class Analysis(ABC):
 
     def accumulate(self, blocks: Iterable[Block]) -> Sums:
         moments = Sums()
-        for training in filter(len, (block.training(self.split) for block in blocks)):
+        for training in filter(len, (self.holdout.mark(block).training(self.split) for block in blocks)):
             for name, features, labels in self.rows(training):
                 if name not in moments:
                     moments[name] = Moments(features.shape[1])
@@ -103,29 +112,27 @@ class Analysis(ABC):
             error = relative_error(fitted, items)
             if error > POOR_SKETCH:
                 landmarks = feature_map(kernel, "cholesky", *options).fit(items)
-                return landmarks if relative_error(landmarks, items) < error else fitted
+                assert isinstance(landmarks, LandmarkMap)
+                chosen = set(landmarks.landmarks_)
+                others = [item for item in items if item not in chosen]  # landmarks are exact on themselves
+                if len(others) > FEW and relative_error(landmarks, others) < error:
+                    return landmarks
         return fitted
-
-    def divide(self, survey: Survey) -> tuple[Block, Block]:
-        """Return the sampled items to fit on, and others on which to measure the maps.
-
-        Where the sample is the whole corpus and nothing is tested, there are no others for the maps to meet.
-        """
-        sample = survey.sample
-        assert sample is not None
-        training, tested = sample.training(self.split), sample.tested(self.split)
-        if len(tested) > 2:
-            return training, tested
-        if len(sample) == survey.counts.total():
-            return training, training
-        lots = training.table["lot"].to_numpy()
-        apart = lots > lots[-min(MOST_ITEMS, len(lots) // 4)]
-        return training.take(~apart), training.take(apart)
 
     def measure(self, mapped: Mapped, fitted: Any, unseen: Block, name: str | None = None) -> None:
         items = unseen.take(slice(MOST_ITEMS)).features(mapped.features)
         names = {"features": mapped.features, "kernel": name or mapped.kernel, "split": self.split}
         self.approximations.append(Approximation.of(fitted, items, **names))
+
+
+def _divide(sample: Block, split: str) -> tuple[Block, Block]:
+    """Return the items to fit on, and others on which to measure the maps. A small sample has none to spare."""
+    training, tested = sample.training(split), sample.tested(split)
+    if len(tested) < MOST_ITEMS and len(training) > 4 * MOST_ITEMS:
+        lots = training.table["lot"].to_numpy()
+        apart = lots > lots[len(tested) - MOST_ITEMS - 1]
+        return training.take(~apart), tested + training.take(apart)
+    return training, tested if len(tested) > 2 else training
 
 
 class Structure:

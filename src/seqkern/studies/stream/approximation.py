@@ -51,7 +51,8 @@ def in_words(measures: pd.DataFrame) -> list[str]:
     """Give the worst split's error for each map."""
     worst = measures.loc[measures.groupby(["features", "kernel"], sort=False)["relative_error"].idxmax()]
     return [
-        f"Kernel {row.kernel} on {row.features}: {row.map} in {row.columns:,} columns. On a sample of "
+        f"Kernel {row.kernel} on {row.features}: {row.map} in {row.columns:,} columns"
+        f"{', with a sketch for those that the sample lacked' * row.map.startswith('exact')}. On a sample of "
         f"{row.n_sample:,} items, they differ from the exact kernel by {100 * row.relative_error:.2g}%."
         for row in worst.itertuples()
     ]

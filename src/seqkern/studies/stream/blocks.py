@@ -1,6 +1,5 @@
 """A part of a corpus, a block of items at a time."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -23,7 +22,7 @@ BLOCK_ITEMS, BLOCK_VALUES = 2048, 2**23
 
 @dataclass(frozen=True)
 class Block:
-    """Items with their table. Its column `held` names the split that tests an item, if any does."""
+    """Items with their table. Its column `held` names the split that tests an item, if the data give one."""
 
     about: About
     table: pd.DataFrame
@@ -59,16 +58,6 @@ class Block:
             self._extracted[name] = [FEATURE_SETS[name].extract(item, self.about, own) for item, own in pairs]
         return self._extracted[name]
 
-    def contents(self) -> np.ndarray:
-        """Return a number for each item, the same for equal ones."""
-        return np.array([zlib.crc32(x.encode() if isinstance(x, str) else x.tobytes()) for x in self.items], np.uint64)
-
-    def units(self) -> np.ndarray:
-        """Return a number for each item, the same for those of one group, or without groups, for equal ones."""
-        if "group" not in self.table:
-            return self.contents()
-        return pd.util.hash_array(self.table["group"].str.casefold().str.rstrip(".").to_numpy(object))
-
 
 def shuffled(numbers: np.ndarray, seed: int) -> np.ndarray:
     """Return a seeded random fraction for each number, whatever other numbers come with it."""
@@ -102,19 +91,17 @@ def _stored_blocks(files: Sequence[str], tested: Iterable[str], part: int, parts
 
 @dataclass(frozen=True)
 class InPlace:
-    """A user's large files. A `fold` column holds out the first item's fold, and without one, a hash picks a fold."""
+    """A user's large files. A `fold` column holds out the first item's fold."""
 
     corpus: LargeCorpus
     about: About
-    folds: int
-    seed: int
 
     @classmethod
-    def open(cls, data: str, folds: int, seed: int, **options: Any) -> "InPlace":
+    def open(cls, data: str, **options: Any) -> "InPlace":
         corpus = LargeCorpus.open(data, options["test"], options["kind"], options["columns"])
         assert corpus is not None
         about = replace(corpus.about, language=language_code(options["language"] or ""), columns=options["columns"])
-        return cls(corpus, about, folds, seed)
+        return cls(corpus, about)
 
     def head(self) -> Block:
         return Block(self.about, *next(self.corpus.read(0, 1)))
@@ -122,12 +109,9 @@ class InPlace:
     def blocks(self, tested: Sequence[str], part: int, parts: int) -> Iterator[Block]:
         fold = self.head().table["fold"][0].casefold() if "fold" in self.corpus.marks else None
         for table, items in self.corpus.read(part, parts):
-            if not tested:
-                held = np.zeros(len(items), bool)
-            elif "split" in table:
+            held = np.zeros(len(items), bool)
+            if tested and "split" in table:
                 held = table["split"] == "test"
-            elif "fold" in table:
+            elif tested and "fold" in table:
                 held = table["fold"].str.casefold() == fold
-            else:
-                held = shuffled(Block(self.about, table, items).units(), self.seed) < 1 / self.folds
             yield Block(self.about, table.assign(held=np.where(held, HOLDOUT, "")).reset_index(drop=True), items)

@@ -19,7 +19,6 @@ from seqkern.studies.splits import Split, inner_splits
 from seqkern.studies.stream.analysis import BUCKETS, Analysis, Rows
 from seqkern.studies.stream.blocks import Block
 from seqkern.studies.stream.files import Sums
-from seqkern.studies.stream.survey import Survey
 from seqkern.studies.unsupervised import in_plane
 
 
@@ -35,9 +34,7 @@ class Classification(Analysis):
     """For each run, the index of its map and its estimator on that map's features."""
     model: Model | None = None
 
-    def prepare(self, survey: Survey) -> None:
-        survey.check(self.plan.splits)
-        training, unseen = self.divide(survey)
+    def prepare(self, training: Block, unseen: Block) -> None:
         labels, folds = training.column("label"), self._folds(training + unseen.tested(self.split))
         for index, mapped in enumerate(self.mapped):
             fitted, methods = (
@@ -100,7 +97,11 @@ class Classification(Analysis):
         rows = pd.concat(runs)[[*tables.RUN, "split", *items, "predicted"]]
         confusion = Counter(rows.groupby([*tables.RUN, "label", "predicted"], sort=False).size().to_dict())
         outcomes = Counter(
-            zip((tested.units() % BUCKETS).tolist(), *((p != labels).tolist() for p in predicted.values()), strict=True)
+            zip(
+                (self.holdout.units(tested) % BUCKETS).tolist(),
+                *((p != labels).tolist() for p in predicted.values()),
+                strict=True,
+            )
         )
         return rows, Sums(confusion=confusion, outcomes=outcomes)
 
@@ -125,7 +126,10 @@ class Classification(Analysis):
 
     def _folds(self, sample: Block) -> list[np.ndarray]:
         """Return the rows of the sample's training items that each inner fold holds out."""
-        table, tested = sample.table.assign(original=sample.contents()), sample.column("held") == self.split
+        table, tested = (
+            sample.table.assign(original=self.holdout.originals(sample)),
+            sample.column("held") == self.split,
+        )
         trained = table["label"][~tested]
         usable = np.flatnonzero(~tested & table["label"].isin(trained[trained.duplicated()]))
         if table["label"][usable].nunique() < 2:

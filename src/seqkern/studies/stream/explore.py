@@ -10,12 +10,11 @@ from seqkern.studies.explore.analysis import SAMPLE, best_count, cluster_table
 from seqkern.studies.stream.analysis import Analysis, Rows, Structure
 from seqkern.studies.stream.blocks import Block
 from seqkern.studies.stream.files import Sums
-from seqkern.studies.stream.survey import Survey
 
 
 class Exploration(Analysis):
-    def prepare(self, survey: Survey) -> None:
-        (mapped,), (training, unseen), seed = self.mapped, self.divide(survey), self.study.seed
+    def prepare(self, training: Block, unseen: Block) -> None:
+        (mapped,), seed = self.mapped, self.study.seed
         self.map = self.fit_map(mapped, training)
         self.measure(mapped, self.map, unseen)
         features = self.map.transform(training.features(mapped.features))

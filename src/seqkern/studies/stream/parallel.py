@@ -16,7 +16,6 @@ from seqkern.studies.stream.analysis import BUCKETS, Analysis, Rows, Structure
 from seqkern.studies.stream.blocks import Block
 from seqkern.studies.stream.classify import outcomes_of
 from seqkern.studies.stream.files import Sums
-from seqkern.studies.stream.survey import Survey
 from seqkern.studies.unsupervised import agreement
 
 CCA_COLUMNS = 4096
@@ -26,8 +25,7 @@ CCA_COLUMNS = 4096
 class Comparison(Analysis):
     """The splits that test do the errors and the held-out CCA. The final one does what is drawn."""
 
-    def prepare(self, survey: Survey) -> None:
-        training, unseen = self.divide(survey)
+    def prepare(self, training: Block, unseen: Block) -> None:
         self.languages = list(training.table["language"].unique())
         self.tests, self.final = self.split in self.plan.splits, self.split == self.plan.final_split
         self.maps: dict[str, Any] = {}
@@ -109,7 +107,9 @@ class Comparison(Analysis):
             for other, discriminant in self.discriminants.items():
                 pair = np.isin(languages, [self.languages[0], other])
                 wrong = discriminant.predict(features[pair]) != languages[pair]
-                counted[other] = Counter(zip((tested.units()[pair] % BUCKETS).tolist(), wrong.tolist(), strict=True))
+                counted[other] = Counter(
+                    zip((self.holdout.units(tested)[pair] % BUCKETS).tolist(), wrong.tolist(), strict=True)
+                )
         return None, counted
 
     def results(self, others: Sequence[Self], counted: Sums) -> dict[str, pd.DataFrame]:

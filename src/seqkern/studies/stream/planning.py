@@ -22,6 +22,7 @@ from seqkern.studies.pictures import MOST_POINTS
 from seqkern.studies.plan import Mapped, Part, Plan, Streaming
 from seqkern.studies.planning import Brief, Planner
 from seqkern.studies.settings import kernel_settings, kernel_type
+from seqkern.studies.splits import check_labelled
 from seqkern.studies.stream.blocks import HOLDOUT, InPlace
 
 ENOUGH_TESTS = 10_000  # further folds would each cost a pass, and narrow the interval little
@@ -64,20 +65,17 @@ def plan_in_place(study: Study, source: InPlace) -> Plan:
     corpus, head = source.corpus, source.head()
     splits, notes = [], [f"Seed: {study.seed}."]
     if study.task == "classify":
-        if "label" not in corpus.marks:
-            raise InputError(
-                "The data have no labels. Add a `label` column or a folder a class, or use `task: explore`."
-            )
+        check_labelled(corpus.marks)
         if "split" in corpus.marks:
             how = "as given"
         elif "fold" in corpus.marks:
             how = f"the fold {head.table['fold'][0]} is tested"
         else:
             how = f"a random 1 in {study.folds} {'groups' if 'group' in corpus.marks else 'distinct items'} is tested"
-        splits, notes = [HOLDOUT], [*notes, f"Split: {how}."]
+        splits, notes = [HOLDOUT], [*notes, f"Split: {how}. The saved model is fitted on the rest."]
     sizes = np.array([max(1, corpus.letters // corpus.items)])
     extent = Extent(corpus.items, head.items[:100], sizes, 1, splits, [source.about.language], corpus.most_parts)
-    return _plan(Brief(study, source.about), extent, f"about {corpus.items:,}", notes)
+    return _plan(Brief(study, source.about), extent, f"an estimated {corpus.items:,}", notes)
 
 
 def _plan(brief: Brief, extent: Extent, count: str, notes: list[str]) -> Plan:
@@ -179,5 +177,5 @@ def _streaming(brief: Brief, extent: Extent, maps: list[Mapped]) -> Streaming:
         moment_bytes *= 3  # for each language, and for all side by side
     per_item += FEATURE_SECONDS * values * len({mapped.features for mapped in maps} - {"raw"})
     reading, mapping = extent.items * (2e-6 + READ_SECONDS * values), extent.items * per_item
-    parts = study.shards or min(MOST_PARTS, extent.most_parts, math.ceil((reading + mapping) / PART_SECONDS))
+    parts = min(extent.most_parts, study.shards or min(MOST_PARTS, math.ceil((reading + mapping) / PART_SECONDS)))
     return Streaming(parts, maps, reading, mapping, tried * min(extent.items, MOST_POINTS), moment_bytes)

@@ -11,31 +11,36 @@ import pandas as pd
 
 from seqkern.data.large.marks import check_spellings
 from seqkern.errors import InputError
-from seqkern.studies.pictures import MOST_POINTS
+from seqkern.gram.maps import SAMPLE_ITEMS
+from seqkern.studies.splits import check_classes, check_sides
 from seqkern.studies.stream.blocks import Block, shuffled
 
 SAMPLE_VALUES = 25e6
-LEAST_SAMPLE = 200
+LEAST_SAMPLE, TEST_SAMPLE = 200, 1000
 MOST_CLASSES = 1000
+RARE = 25
 
 
 @dataclass(frozen=True)
 class Survey:
-    """`counts` is by label and by the split that tests the items. `sample` holds those with the least `lot`."""
+    """`counts` is by label and by the split that tests the items. `sample` holds those with the least `lot`.
+
+    Where there is one split, its test items are sampled apart, so that neither side can crowd out the other.
+    """
 
     counts: Counter[tuple[str, str]]
     sample: Block | None = None
 
     @classmethod
-    def of(cls, blocks: Iterable[Block], expected: int, seed: int) -> "Survey":
-        """Survey a part of a corpus of about `expected` items. The sample doesn't depend on how the corpus is cut."""
+    def of(cls, blocks: Iterable[Block], splits: Sequence[str], seed: int) -> "Survey":
+        """Survey a part of a corpus. The sample doesn't depend on how the corpus is cut."""
 
         def one(block: Block) -> Survey:
-            table = block.table
-            lots = shuffled(pd.util.hash_array(block.column("group" if "language" in table else "id")), seed + 1)
-            drawn = Block(block.about, table.assign(lot=lots), block.items).take(lots < 3 * MOST_POINTS / expected)
-            labels = block.column("label") if "label" in table else [""] * len(block)
-            return cls(Counter(zip(labels, block.column("held"), strict=True)), drawn)
+            parallel, held = "language" in block.table, block.column("held")
+            lots = shuffled(pd.util.hash_array(block.column("group" if parallel else "id")), seed + 1)
+            labels = block.column("label") if splits and not parallel else [""] * len(block)
+            table = block.table.assign(lot=lots, apart=(held != "") & (len(splits) == 1))
+            return cls(Counter(zip(labels, held, strict=True)), Block(block.about, table, block.items))
 
         return functools.reduce(operator.add, map(one, blocks), cls(Counter()))
 
@@ -48,24 +53,22 @@ class Survey:
         samples = [survey.sample for survey in (self, other) if survey.sample is not None]
         return Survey(counts, _bounded(functools.reduce(operator.add, samples)) if samples else None)
 
-    def check(self, splits: Sequence[str]) -> None:
-        """Refuse data that can't be classified in these splits."""
+    def check(self, given: Sequence[str]) -> None:
+        """Refuse data that can't be classified, in the splits that they give."""
         labels = self.labels()
         check_spellings(labels, "The data")
-        if len(labels) < 2:
-            raise InputError(f"Every item has the label {next(iter(labels))!r}. Classifying needs two classes or more.")
-        for split in splits:
-            if not (tested := self.labels(split)):
-                raise InputError(f"{split} has no test items, as where groups are few. Mark some in a `split` column.")
-            if unseen := sorted(set(tested) - set(labels - tested)):
-                raise InputError(
-                    f"Class {unseen[0]!r} is tested in {split} but has no training items there. Check its spelling, "
-                    "give it more items or groups, or leave it out."
-                )
+        check_classes(labels)
+        for split in given:
+            check_sides(split, labels - self.labels(split), self.labels(split))
 
-    def in_words(self) -> str:
-        sampled = len(self.sample or ())
-        return f"{self.counts.total():,} items were read. Maps, settings and pictures come from a random {sampled:,}."
+    def in_words(self) -> list[str]:
+        total, rare = self.counts.total(), sorted(label for label, count in self.labels().items() if count < RARE)
+        notes = [
+            f"{total:,} items were read. Maps, settings and pictures come from a random {len(self.sample or ()):,}."
+        ]
+        if rare and total > SAMPLE_ITEMS:
+            notes.append(f"The errors say little about the classes with under {RARE} items: {', '.join(rare)}.")
+        return notes
 
     def labels(self, split: str | None = None) -> Counter[str]:
         """Count the labels of all items, or of those that a split tests."""
@@ -78,8 +81,13 @@ class Survey:
 
 def _bounded(sample: Block) -> Block:
     """Keep the lowest lots that fit. Equal lots, which an article's translations have, stay or go together."""
-    sample = sample.take(np.argsort(sample.table["lot"].to_numpy(), kind="stable"))
-    values = np.cumsum([len(x) if isinstance(x, str) else x.size for x in sample.items])
-    count = int(np.clip(np.searchsorted(values, SAMPLE_VALUES), LEAST_SAMPLE, MOST_POINTS))
-    lots = sample.table["lot"].to_numpy()
-    return sample.take(lots < lots[count]) if count < len(sample) else sample
+    lots, apart = sample.table["lot"].to_numpy(), sample.table["apart"].to_numpy()
+    order, kept = np.argsort(lots, kind="stable"), np.ones(len(lots), bool)
+    sizes = np.array([len(x) if isinstance(x, str) else x.size for x in sample.items])
+    for rows, most in ((order[~apart[order]], SAMPLE_ITEMS), (order[apart[order]], TEST_SAMPLE)):
+        count = np.clip(
+            np.searchsorted(np.cumsum(sizes[rows]), SAMPLE_VALUES * most / SAMPLE_ITEMS), LEAST_SAMPLE, most
+        )
+        if count < len(rows):
+            kept[rows] = lots[rows] < lots[rows[count]]
+    return sample.take(order[kept[order]])
