@@ -59,3 +59,11 @@ def test_a_small_file_is_explored_from_the_studys_own_copy(tmp_path):
     np.testing.assert_allclose(np.abs(items[["x", "y"]]), np.abs(exact), atol=1e-5)
     assert clusters["size"].tolist() == [300, 300]
     assert clusters["adjusted_rand_index"].tolist() == pytest.approx([1, 1])
+
+
+def test_the_saved_model_follows_a_change_of_route_and_back(tmp_path):
+    two_genomes(80).assign(split=["train", "test"] * 40).to_csv(tmp_path / "dna.csv", index=False)
+    study = {"task": "classify", "data": "dna.csv", "methods": ["svm-spectrum"], "kernels": {"spectrum": {"k": 2}}}
+    for scale, expected in [("exact", sk.KernelSVC), ("stream", sk.StreamFDA), ("exact", sk.KernelSVC)]:
+        snakemake(tmp_path, "results/dna/model.npz", studies={"dna": study | {"scale": scale}})
+        assert isinstance(sk.load(tmp_path / "results/dna/model.npz").estimator, expected)

@@ -132,27 +132,12 @@ rule illustrate:
         "../scripts/illustrate.py"
 
 
-checkpoint choose_model:
-    input:
-        all_sweep_files,
-    output:
-        "results/{study}/selection/model.json",
-    log:
-        "results/{study}/logs/choose_model.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        code=STUDY_CODE,
-    script:
-        "../scripts/choose_model.py"
-
-
 rule fit_model:
+    """Choose the run with the least inner error, and fit it on all the training data."""
     input:
         unpack(view_files),
-        source=chosen_run,
-        choice="results/{study}/selection/model.json",
+        sweeps=all_sweep_files,
+        sources=lambda wildcards: [path for files in final_sources(wildcards) for path in files],
         table="results/{study}/data/items.tsv",
         about="results/{study}/data/about.json",
         splits="results/{study}/data/splits.json",
@@ -169,7 +154,9 @@ rule fit_model:
     resources:
         **for_learner(sweeping=False),
     params:
-        methods=lambda wildcards: {method.name: asdict(method) for method in plan_of(wildcards.study).methods},
+        methods=lambda wildcards: [asdict(method) for method in plan_of(wildcards.study).methods],
+        runs=lambda wildcards: plan_of(wildcards.study).runs,
+        counts=lambda wildcards: list(map(len, final_sources(wildcards))),
         split=lambda wildcards: plan_of(wildcards.study).final_split,
         task=setting("task"),
         code=STUDY_CODE,

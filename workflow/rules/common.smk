@@ -11,7 +11,6 @@ from seqkern.config import READING, TASKS, load_config
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.plots.catalogue import PLOTS
 from seqkern.provenance import code_stamp, data_state, short_digest
-from seqkern.records import read_json
 from seqkern.studies.plan import VIEW, Plan
 from seqkern.studies.stream.route import Route, route_of
 
@@ -258,11 +257,13 @@ def all_sweep_files(wildcards):
     return [f"{folder}/{split}.sweep.tsv" for folder in run_folders(wildcards) for split in splits]
 
 
-def chosen_run(wildcards):
-    """The files from which the saved model is fitted."""
-    split = plan_of(wildcards.study).final_split
-    choice = read_json(checkpoints.choose_model.get(study=wildcards.study).output[0])
-    return learner_source(wildcards.study, choice["features"], choice["method"], split)
+def final_sources(wildcards):
+    """For each run, the files from which the saved model would be fitted.
+
+    Asking for the chosen run's alone would take a checkpoint behind the plan's, which Snakemake doesn't always revisit.
+    """
+    plan = plan_of(wildcards.study)
+    return [learner_source(wildcards.study, features, method, plan.final_split) for features, method in plan.runs]
 
 
 def all_features(wildcards):

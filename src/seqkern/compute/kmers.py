@@ -5,15 +5,14 @@ letter, so two k-mers never share a column.
 """
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import psutil
 
 from seqkern.compute.jit import inline
-from seqkern.compute.letters import Job, Runs, encode, loop
-from seqkern.compute.products import Features, add_products
+from seqkern.compute.letters import Runs, loop
+from seqkern.compute.products import Features
 from seqkern.errors import InputError
 
 CHUNK = 512  # k-mers whose keys are computed together
@@ -48,23 +47,6 @@ class _Dictionary(NamedTuple):
     tallies: np.ndarray  # its count in the item at hand
     table: np.ndarray  # a hash table of columns plus 1, with linear probing
     shift: int  # how many bits of a hash to drop
-
-
-def spectrum(job: Job, lengths: range) -> np.ndarray:
-    """Return the inner products of the counts of all substrings of these lengths."""
-    runs, out = encode(job.strings, lengths[0]), job.zeros()
-    for k in lengths:
-        add_products(job, count(runs, Shapes.mask(k, range(k))), out)
-    return job.finish(out)
-
-
-def gappy(job: Job, k: int, g: int, decay: float) -> np.ndarray:
-    """Return the inner products of the counts of k-letter subsequences of windows, each weighed decay^gaps."""
-    offsets = np.array([(0, *rest) for rest in combinations(range(1, g), k - 1)], np.int64)
-    spans, out = offsets[:, -1] + 1, job.zeros()
-    weights = np.maximum(float(decay) ** (spans - k), np.finfo(float).tiny)
-    add_products(job, count(encode(job.strings, g), Shapes(g, offsets, spans, weights)), out)
-    return job.finish(out)
 
 
 def count(runs: Runs, shapes: Shapes) -> Features:

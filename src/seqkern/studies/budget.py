@@ -120,13 +120,13 @@ class Budget:
             return cls._streaming(plan, plan.stream)
 
         def total(measure: Callable[[Matrix], float]) -> float:
-            return sum(measure(m) * (max(1, len(plan.splits)) if m.per_split else 1) for m in plan.matrices)
+            return sum(
+                measure(m) * (len({*plan.splits, plan.final_split}) if m.per_split else 1) for m in plan.matrices
+            )
 
         needs = [need(plan, matrix) for matrix in plan.matrices for need in (fit_need, shard_need, merge_need)]
         needs.append(learner_need(plan) if plan.methods else analysis_need(plan))
-        # Under cross-validation the saved model needs one more matrix. Shards add half of each.
-        final = max((matrix_bytes(plan, m) for m in plan.matrices if m.per_split), default=0) * (len(plan.splits) > 1)
-        disk = 1.5 * (total(lambda m: matrix_bytes(plan, m)) + final) + len(plan.features) * plan.feature_bytes
+        disk = 1.5 * total(lambda m: matrix_bytes(plan, m)) + len(plan.features) * plan.feature_bytes  # with shards
         return cls(
             work=f"{total(lambda m: 1):,.0f} Gram matrices in {total(lambda m: m.shards):,.0f} shards, "
             f"{total(lambda m: m.cells * m.layers):.2g} cells",
