@@ -5,6 +5,7 @@ from seqkern.kernels.combined import Combined, Product, Sum
 from seqkern.kernels.dtw import BahlmannDTW, ShimodairaDTW
 from seqkern.kernels.global_alignment import GlobalAlignment
 from seqkern.kernels.hamming import GappedKmer, Mismatch, Wildcard
+from seqkern.kernels.semantic import LatentSemantic
 from seqkern.kernels.spectrum import Gappy, Spectrum
 from seqkern.kernels.subsequence import Subsequence
 from seqkern.kernels.vectors import Gaussian, Linear, Polynomial
@@ -24,5 +25,6 @@ KERNELS: dict[str, type[Kernel]] = {
     "gapped-kmer": GappedKmer,
     "subsequence": Subsequence,
     "words": BagOfWords,
+    "semantic": LatentSemantic,
 }
 COMBINATIONS: dict[str, type[Combined]] = {"sum": Sum, "product": Product}
