@@ -27,9 +27,11 @@ VARIANTS = [
     ("mismatch", {"m": 2, "alphabet": "ACG"}),
     ("gappy", {"decay": 0.7}),
     ("gapped-kmer", {"g": 5, "m": 2, "reverse_complement": True}),
+    ("markov-fisher", {"order": 0, "normalize": False}),
     ("words", {"tfidf": True}),
 ]
 CASES = [(name, {}) for name in KERNELS] + VARIANTS
+LABELS = np.arange(50) % 2
 
 
 @pytest.fixture(params=CASES, ids=str)
@@ -40,7 +42,7 @@ def case(request):
         items = strings(70, "AC " if name == "words" else "ACGT", lengths=(0, 40))
     else:
         items = walks(70) if "audio" in kernel.kinds else walks(70, lengths=(5, 6))
-    return kernel.fit(items[:50]), items
+    return kernel.fit(items[:50], LABELS), items
 
 
 def test_matrix_is_symmetric_with_the_stated_diagonal(case):
@@ -68,7 +70,7 @@ def test_a_value_depends_only_on_its_pair(case):
 def test_survives_cloning_pickling_and_storing(case):
     kernel, items = case
     copies = [
-        clone(kernel).fit(items[:50]),
+        clone(kernel).fit(items[:50], LABELS),
         pickle.loads(pickle.dumps(kernel)),
         restore(json.loads(json.dumps(describe(kernel)))),
     ]

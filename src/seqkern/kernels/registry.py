@@ -5,6 +5,8 @@ from seqkern.kernels.combined import Combined, Product, Sum
 from seqkern.kernels.dtw import BahlmannDTW, ShimodairaDTW
 from seqkern.kernels.global_alignment import GlobalAlignment
 from seqkern.kernels.hamming import GappedKmer, Mismatch, Wildcard
+from seqkern.kernels.hmm import HMMFisher, HMMMarginalised
+from seqkern.kernels.markov import MarkovFisher
 from seqkern.kernels.semantic import LatentSemantic
 from seqkern.kernels.spectrum import Gappy, Spectrum
 from seqkern.kernels.subsequence import Subsequence
@@ -15,6 +17,8 @@ KERNELS: dict[str, type[Kernel]] = {
     "gak": GlobalAlignment,
     "dtw-bahlmann": BahlmannDTW,
     "dtw-shimodaira": ShimodairaDTW,
+    "fisher": HMMFisher,
+    "marginalised": HMMMarginalised,
     "linear": Linear,
     "polynomial": Polynomial,
     "gaussian": Gaussian,
@@ -24,6 +28,7 @@ KERNELS: dict[str, type[Kernel]] = {
     "gappy": Gappy,
     "gapped-kmer": GappedKmer,
     "subsequence": Subsequence,
+    "markov-fisher": MarkovFisher,
     "words": BagOfWords,
     "semantic": LatentSemantic,
 }
