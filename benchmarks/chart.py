@@ -1,4 +1,4 @@
-"""The table and chart of docs/speed.md, from timings: python -m benchmarks.chart TSV PNG"""
+"""The tables and chart of docs/speed.md, from timings: python -m benchmarks.chart TSV PNG"""
 
 import sys
 
@@ -45,23 +45,25 @@ def chart(table: pd.DataFrame) -> Figure:
     return figure
 
 
+def peer_row(race: dict) -> list[str]:
+    target = "" if np.isnan(race["target"]) else f"{race['target']:g}x" + _missed(race)
+    return [race["race"], race["our time"], race["rival"], f"{race['ratio']:.3g}x", target]
+
+
+def own_row(race: dict) -> list[str]:
+    """Where the rival is our own usual case, give the cost beside it."""
+    limit = "" if np.isnan(race["target"]) else f"{1 / race['target']:.3g}" + _missed(race)
+    return [f"{race['race']}: {race['ours']}", race["our time"], race["rival"], f"{1 / race['ratio']:.3g}", limit]
+
+
+def _missed(race: dict) -> str:
+    return ", **missed**" * (race["ratio"] < race["target"])
+
+
 if __name__ == "__main__":
     table = races(sys.argv[1])
     with styled():
         save(chart(table), [sys.argv[2]])
-    for race in table.to_dict("records"):
-        target = (
-            ""
-            if np.isnan(race["target"])
-            else f"{race['target']:.3g}x" + ", **missed**" * (race["ratio"] < race["target"])
-        )
-        cells = [
-            f"`{race['row']}`",
-            race["race"],
-            race["our time"],
-            race["rival"],
-            race["its time"],
-            f"{race['ratio']:.3g}x",
-            target,
-        ]
-        print("|", " | ".join(cells), "|")
+    peered = table["ours"].str.startswith("seqkern")
+    for part, cells in ((table[peered], peer_row), (table[~peered], own_row)):
+        print(*(f"| `{race['row']}` | {' | '.join(cells(race))} |" for race in part.to_dict("records")), "", sep="\n")

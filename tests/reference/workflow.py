@@ -1,6 +1,7 @@
 """Running the workflow in a scratch folder."""
 
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -19,6 +20,13 @@ def snakemake(folder, *arguments, studies=None, ok=True, **options):
     done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
     assert (done.returncode == 0) == ok, done.stdout
     return done.stdout
+
+
+def copy_checkout(home):
+    for name in ("src", "workflow", "profiles", "envs"):
+        shutil.copytree(SNAKEFILE.parent / name, home / name)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(SNAKEFILE.parent / name, home)
 
 
 def jobs_run(output):

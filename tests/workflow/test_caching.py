@@ -7,7 +7,7 @@ import shutil
 import numpy as np
 import pytest
 from reference.items import warped_waves
-from reference.workflow import SNAKEFILE, jobs_run, snakemake
+from reference.workflow import copy_checkout, jobs_run, snakemake
 
 pytestmark = pytest.mark.xdist_group("caching")
 
@@ -28,10 +28,7 @@ def write_data(folder):
 class Checkout:
     def __init__(self, home):
         self.home = home
-        for name in ("src", "workflow", "profiles", "envs"):
-            shutil.copytree(SNAKEFILE.parent / name, home / name)
-        for name in ("Snakefile", "config.yaml"):
-            shutil.copy(SNAKEFILE.parent / name, home)
+        copy_checkout(home)
 
     def run(self, folder, *arguments, study=STUDY):
         env = os.environ | {"PYTHONPATH": str(self.home / "src"), "SNAKEMAKE_OUTPUT_CACHE": str(self.home / "cache")}

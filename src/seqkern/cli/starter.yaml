@@ -11,11 +11,12 @@ run: [demo-speech, demo-text]
 #     data: my/manifest.csv
 
 # task: `classify` compares methods and saves the best as results/letters/model.npz, for `seqkern predict`.
+#   `regress` does the same where the labels are numbers.
 #   `explore` needs no labels, and gives the kernel matrix, PCA, clusters and outliers.
 #   `parallel-text` studies the same texts in several languages.
 # data: a path from this folder, to one of these:
 #   a table with the columns `path` or `text`, and `label`. It may have `group`, `split` or `fold`, `start` and `end`.
 #   a folder with a subfolder for each class
-#   series in a UCR .tsv or UEA .ts file, or sequences in a FASTA file
+#   series in a UCR .tsv or UEA .ts file, or strings in a FASTA or JSON Lines file
 #
 # Features, kernels and splits have defaults that suit the kind of data, and the report says which were used.
