@@ -20,6 +20,7 @@ from .kernels.global_alignment import soft_alignment as soft_alignment
 from .kernels.hamming import GappedKmer as GappedKmer
 from .kernels.hamming import Mismatch as Mismatch
 from .kernels.hamming import Wildcard as Wildcard
+from .kernels.semantic import LatentSemantic as LatentSemantic
 from .kernels.spectrum import Gappy as Gappy
 from .kernels.spectrum import Spectrum as Spectrum
 from .kernels.subsequence import Subsequence as Subsequence
@@ -38,6 +39,7 @@ from .methods.model_file import load as load
 from .methods.model_file import save as save
 from .methods.moments import Moments as Moments
 from .methods.pca import KernelPCA as KernelPCA
+from .methods.pls import KernelPLS as KernelPLS
 from .methods.ridge import KernelRidge as KernelRidge
 from .methods.sphere import EnclosingSphere as EnclosingSphere
 from .methods.streamed import StreamCCA as StreamCCA
@@ -45,4 +47,7 @@ from .methods.streamed import StreamFDA as StreamFDA
 from .methods.streamed import StreamKMeans as StreamKMeans
 from .methods.streamed import StreamPCA as StreamPCA
 from .methods.streamed import StreamRidgeClassifier as StreamRidgeClassifier
+from .methods.svm import KernelNuSVC as KernelNuSVC
 from .methods.svm import KernelSVC as KernelSVC
+from .methods.svr import KernelNuSVR as KernelNuSVR
+from .methods.svr import KernelSVR as KernelSVR

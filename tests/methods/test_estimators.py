@@ -13,8 +13,12 @@ from seqkern.methods import base
 
 METHODS = {
     sk.KernelSVC: "decision_function",
+    sk.KernelNuSVC: "decision_function",
     sk.KernelFDA: "decision_function",
     sk.KernelRidge: "predict",
+    sk.KernelSVR: "predict",
+    sk.KernelNuSVR: "predict",
+    sk.KernelPLS: "predict",
     sk.KernelPCA: "transform",
     sk.KernelKMeans: "predict",
     sk.SpectralClustering: None,
@@ -35,7 +39,7 @@ GIVE_NO_DIAGONAL = [
 
 
 def build(cls, kernel):
-    settings = {"n_clusters": 3, "n_init": 3, "nu": 0.2}
+    settings = {"n_clusters": 3, "n_init": 3} | ({"nu": 0.2} if cls is sk.EnclosingSphere else {})
     model = cls(kernel)
     return model.set_params(**{name: settings[name] for name in settings.keys() & model.get_params()})
 
@@ -71,8 +75,10 @@ def test_series_give_the_same_in_chunks_as_their_precomputed_matrix(cls, monkeyp
 def test_defaults_find_the_classes_of_warped_series():
     X, y = warped_waves(90)
     kernel = sk.GlobalAlignment()
-    assert sk.KernelFDA(kernel).fit(X[:45], y[:45]).score(X[45:], y[45:]) > 0.95
-    assert sk.KernelRidge(kernel).fit(X[:45], y[:45]).score(X[45:], y[45:]) > 0.9
+    for cls in (sk.KernelFDA, sk.KernelNuSVC):
+        assert cls(kernel).fit(X[:45], y[:45]).score(X[45:], y[45:]) > 0.95
+    for cls in (sk.KernelRidge, sk.KernelSVR, sk.KernelNuSVR, sk.KernelPLS):
+        assert cls(kernel).fit(X[:45], y[:45]).score(X[45:], y[45:]) > 0.9
     for cls in (sk.KernelKMeans, sk.SpectralClustering):
         assert adjusted_rand_score(y, cls(kernel, 3).fit_predict(X)) > 0.95
 
@@ -91,7 +97,7 @@ def test_identical_items_give_finite_results(cls):
     assert np.isfinite(getattr(build(cls, "precomputed").fit(gram, [0, 1] * 3), METHODS[cls])(gram)).all()
 
 
-@pytest.mark.parametrize("cls", [cls for cls in METHODS if cls is not sk.KernelSVC])
+@pytest.mark.parametrize("cls", [cls for cls in METHODS if cls not in (sk.KernelSVC, sk.KernelNuSVC)])
 def test_a_matrix_between_two_sets_is_refused(cls):
     with pytest.raises(sk.InputError, match="not symmetric"):
         build(cls, "precomputed").fit(np.random.default_rng(0).random((6, 6)), [0, 1] * 3)
@@ -114,3 +120,14 @@ def test_strings_give_the_same_as_their_precomputed_matrix_even_with_an_empty_on
     own = {"diagonal": kernel.diag(X)} if cls is sk.EnclosingSphere else {}
     expected = getattr(build(cls, "precomputed").fit(kernel(X[:20]), y[:20]), METHODS[cls])(kernel(X, X[:20]), **own)
     np.testing.assert_allclose(getattr(build(cls, kernel).fit(X[:20], y[:20]), METHODS[cls])(X), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("cls", [sk.KernelNuSVC, sk.KernelSVR, sk.KernelNuSVR, sk.KernelPLS])
+def test_a_kernel_that_learns_from_y_predicts_the_same_when_attached(cls):
+    X, y = np.random.default_rng(0).normal(size=(30, 4)), np.arange(30) % 3
+    kernel = sk.Sum([sk.Linear(), sk.Gaussian()], weights="alignment")
+    direct = cls(kernel).fit(X, y.astype(float))
+    kernel.fit(X, y if cls is sk.KernelNuSVC else y.astype(float))
+    model = cls("precomputed").fit(kernel(X), y)
+    model.attach(kernel, X[model.support_])
+    np.testing.assert_allclose(getattr(model, METHODS[cls])(X), getattr(direct, METHODS[cls])(X), atol=1e-8)

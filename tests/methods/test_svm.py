@@ -5,10 +5,11 @@ from sklearn.datasets import make_blobs
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
-from sklearn.svm import SVC
+from sklearn.svm import SVC, NuSVC
 
 import seqkern as sk
 from seqkern.methods import base
+from seqkern.studies.learners import LEARNERS
 
 
 @pytest.mark.parametrize("classes", [2, 3, 6])
@@ -67,3 +68,34 @@ def test_bad_input_is_named():
         sk.KernelSVC("rbf").fit(X, y)
     with pytest.raises(sk.InputError, match="square"):
         sk.KernelSVC("precomputed").fit(np.ones((6, 5)), y)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("scale", [1e-8, 1, 1e8])
+def test_nu_matches_scikit_learn_on_a_kernel_of_any_scale(classes, scale):
+    X, y = make_blobs(150, centers=classes, cluster_std=2, random_state=0)
+    gram = scale * sk.Gaussian(3.0)(X, X[:100])
+    ours = sk.KernelNuSVC("precomputed", 0.6).fit(gram[:100], y[:100])
+    theirs = NuSVC(nu=0.6, gamma=1 / 18, tol=1e-5).fit(X[:100], y[:100])
+    np.testing.assert_allclose(ours.decision_function(gram[100:]), theirs.decision_function(X[100:]), atol=1e-2)
+
+
+@pytest.mark.parametrize("nu", LEARNERS["nusvm"].grid["nu"])
+def test_the_levels_of_nu_suit_unbalanced_classes(nu):
+    X, y = make_blobs([200, 30, 1], centers=[[0, 0], [8, 0], [0, 8]], random_state=0)
+    assert sk.KernelNuSVC(sk.Gaussian(), nu).fit(X, y).score(X, y) == 1
+
+
+@pytest.mark.parametrize("nu", [0.2, 0.5])
+def test_an_infeasible_nu_is_refused_with_its_bound(nu):
+    with pytest.raises(sk.InputError, match=r"class rare has 1 .* below 0\.2\."):
+        sk.KernelNuSVC("precomputed", nu).fit(np.eye(10), ["rare"] + ["common"] * 9)
+
+
+@pytest.mark.parametrize("sizes", [[150, 150], [150, 150, 2]])
+def test_a_nu_that_leaves_no_margin_still_gives_a_sound_classifier(sizes):
+    X, y = make_blobs(sizes, centers=[[0, 0], [1.5, 0], [0, 9]][: len(sizes)], random_state=0)
+    best = sk.KernelSVC(sk.Linear()).fit(X, y).score(X, y)
+    assert sk.KernelNuSVC(sk.Linear()).fit(X, y).score(X, y) > best - 0.03
+    with pytest.warns(UserWarning, match="overlap too much"):
+        assert sk.KernelNuSVC(sk.Linear(), 0.01).fit(X, y).score(X, y) > best - 0.03

@@ -78,7 +78,7 @@ class LatentSemantic(StringKernel):
         self.vectors_ = base64.b64encode(vectors.astype("<f4").tobytes()).decode()
 
     def _blank(self, X: list[str]) -> np.ndarray:
-        return ~self.transform(X).any(axis=1)
+        return np.count_nonzero(self.transform(X), axis=1) == 0
 
     def _products(self, job: Job) -> np.ndarray:
         points = self.transform(job.strings)

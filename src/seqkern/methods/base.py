@@ -51,10 +51,14 @@ class KernelMethod(BaseEstimator):
         if not isinstance(self.kernel, Kernel):
             raise InputError(f"kernel must be a seqkern kernel or 'precomputed', not {self.kernel!r}.")
         if reset:
-            self.kernel_ = clone(self.kernel)
+            self.kernel_ = _unfitted(self.kernel)
         items = self.kernel_.check(X)
         if isinstance(self.kernel, VectorKernel):
-            validate_data(self, X if getattr(X, "ndim", 0) == 2 else items, reset=reset, skip_check_array=True)
+            if reset and type(X) is np.ndarray:  # which has no column names, and looking for them is slow
+                self.__dict__.pop("feature_names_in_", None)
+                self.n_features_in_ = items.shape[1]
+            else:
+                validate_data(self, X if getattr(X, "ndim", 0) == 2 else items, reset=reset, skip_check_array=True)
         return items
 
     def _fit_gram(self, items: Items, y: Any = None) -> np.ndarray:
@@ -113,13 +117,23 @@ class KernelExpansion(KernelMethod):
         return Centred.of(self._fit_symmetric(items, y))
 
     def _keep_expansion(self, items: Items, gram: Centred, coefficients: np.ndarray) -> None:
-        """Keep functions of the centred kernel. Coefficients that sum to 0 save centring each new row."""
-        self.dual_coef_ = coefficients - coefficients.mean(axis=0)
-        self.intercept_ = -gram.means @ self.dual_coef_
+        self.dual_coef_, self.intercept_ = self._expansion(gram, coefficients)
         self._keep(items, np.arange(len(items)))
+
+    @staticmethod
+    def _expansion(gram: Centred, coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return functions of the centred kernel as coefficients and intercepts for rows that are not centred."""
+        coefficients = coefficients - coefficients.mean(axis=0)
+        return coefficients, -gram.means @ coefficients
 
     def _evaluate(self, X: Any) -> np.ndarray:
         return self._map_rows(X, lambda values: values @ self.dual_coef_ + self.intercept_)
+
+
+def _unfitted(kernel: Kernel) -> Kernel:
+    """`clone`, which is slow, and needed only for parameters that hold others."""
+    params = kernel.get_params(deep=False)
+    return type(kernel)(**params) if all(p is None or np.isscalar(p) for p in params.values()) else clone(kernel)
 
 
 def _own_copy(item: Any) -> Any:

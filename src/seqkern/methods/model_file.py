@@ -24,7 +24,10 @@ from seqkern.kernels.state import describe, restore
 from seqkern.methods.model import Model
 
 FORMAT, VERSION = "seqkern-model", 1
-ESTIMATORS = ("KernelSVC", "KernelFDA", "KernelRidge", "HMMClassifier", "StreamFDA", "StreamRidgeClassifier")
+ESTIMATORS = (
+    *("KernelSVC", "KernelNuSVC", "KernelFDA", "HMMClassifier", "StreamFDA", "StreamRidgeClassifier"),
+    *("KernelRidge", "KernelSVR", "KernelNuSVR", "KernelPLS"),
+)
 MAPS = {"KmerMap": KmerMap, "LandmarkMap": LandmarkMap}
 
 

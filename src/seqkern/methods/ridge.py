@@ -5,12 +5,11 @@ from typing import Any, Self
 import numpy as np
 from scipy.linalg import blas, cho_solve
 from sklearn.base import MultiOutputMixin, RegressorMixin
-from sklearn.utils import check_array
 
-from seqkern.errors import InputError
 from seqkern.gram.geometry import Centred, cholesky, negative_share
 from seqkern.kernels.base import Kernel
 from seqkern.methods.base import KernelExpansion
+from seqkern.methods.targets import check_targets
 from seqkern.parameters import check_number
 
 
@@ -27,11 +26,7 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelExpansion):
     def fit(self, X: Any, y: Any) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
-        if y is None:
-            raise InputError("KernelRidge requires y to be passed, but the target y is None.")
-        y = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
-        if len(y) != len(items):
-            raise InputError(f"There are {len(items)} items and {len(y)} targets. Give each item one target.")
+        y = check_targets(y, len(items))
         gram = self._fit_centred(items, y)
         coefficients, self.repair_ = solve_ridge(gram, y - y.mean(axis=0), self.alpha)
         self._keep_expansion(items, gram, coefficients)

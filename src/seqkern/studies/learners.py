@@ -30,10 +30,18 @@ def _margin_is_hard(svm: Any, setting: dict[str, Any]) -> bool:
     return unweighted and abs(svm.dual_coef_).max() < svm.C <= setting["C"]
 
 
+def _tube_is_hard(svr: Any, setting: dict[str, Any]) -> bool:
+    same_tube = setting.get("epsilon", svr.epsilon) == svr.epsilon
+    return same_tube and abs(svr.dual_coef_).max() < svr.scale_ * svr.C <= svr.scale_ * setting["C"]
+
+
 LEARNERS = {
     "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}, also_solves=_margin_is_hard),
+    "nusvm": Learner("svm:KernelNuSVC", {"nu": ["medium", "low", "high"]}),
     "fda": Learner("fda:KernelFDA"),
     "ridge": Learner("ridge:KernelRidge", {"alpha": [0.1, 0.001, 0.01, 1, 10]}, task="regress"),
+    "svr": Learner("svr:KernelSVR", {"C": [3, 0.3, 1, 10, 100]}, task="regress", also_solves=_tube_is_hard),
+    "pls": Learner("pls:KernelPLS", {"n_components": [5, 1, 2, 3, 8, 12, 20]}, task="regress"),
     "hmm": Learner("hmm:HMMClassifier", kinds=("audio", "series")),
 }
 STREAM_LEARNERS = {

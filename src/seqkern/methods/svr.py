@@ -1,0 +1,69 @@
+"""Support vector regression."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import RegressorMixin
+from sklearn.svm import SVR, NuSVR
+
+from seqkern.kernels.base import Kernel
+from seqkern.methods.base import KernelMethod
+from seqkern.methods.targets import check_targets
+from seqkern.parameters import check_number
+
+
+class SupportVectorRegressor(RegressorMixin, KernelMethod):
+    """scikit-learn solves for the standardised targets, so parameters are in units of their deviation, `scale_`."""
+
+    def check_params(self) -> None:
+        raise NotImplementedError
+
+    def _solver(self) -> SVR | NuSVR:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.check_params()
+        items = self._check_items(X, reset=True)
+        y = check_targets(y, len(items), several=False)
+        self.scale_ = float(y.std()) or 1.0
+        solver = self._solver().fit(self._fit_symmetric(items, y), (y - y.mean()) / self.scale_)
+        constant = not solver.support_.size  # the tube holds every target: one item is kept, with no weight
+        self.dual_coef_ = np.zeros(1) if constant else self.scale_ * solver.dual_coef_[0]
+        self.intercept_ = y.mean() + self.scale_ * solver.intercept_[0]
+        self._keep(items, np.arange(1) if constant else solver.support_)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._map_rows(X, lambda values: values @ self.dual_coef_ + self.intercept_)
+
+
+class KernelSVR(SupportVectorRegressor):
+    """Minimise |w|^2 / 2 + C sum_i max(0, |z_i - <w, phi(x_i)> - b| - epsilon), for the standardised targets z."""
+
+    def __init__(self, kernel: Kernel | str, C: float = 3.0, epsilon: float = 0.1) -> None:
+        self.kernel = kernel
+        self.C = C
+        self.epsilon = epsilon
+
+    def check_params(self) -> None:
+        check_number("C", self.C)
+        check_number("epsilon", self.epsilon, zero=True)
+
+    def _solver(self) -> SVR:
+        return SVR(kernel="precomputed", C=self.C, epsilon=self.epsilon)
+
+
+class KernelNuSVR(SupportVectorRegressor):
+    """`KernelSVR` with the epsilon that leaves at most a share `nu` of the targets outside the tube."""
+
+    def __init__(self, kernel: Kernel | str, C: float = 3.0, nu: float = 0.5) -> None:
+        self.kernel = kernel
+        self.C = C
+        self.nu = nu
+
+    def check_params(self) -> None:
+        check_number("C", self.C)
+        check_number("nu", self.nu, most=1)
+
+    def _solver(self) -> NuSVR:
+        return NuSVR(kernel="precomputed", C=self.C, nu=self.nu)
