@@ -30,7 +30,50 @@ VIEW_STATE = (
 )
 
 
-class KernelCCA(KernelMethod):
+class Correlating:
+    """What CCA offers on either route. A subclass fits, and sets `intercept_` with an entry for each view."""
+
+    n_components: int
+    reg: float
+    intercept_: list[np.ndarray]
+
+    def check_params(self) -> None:
+        check_integer("n_components", self.n_components)
+        _check_reg(self.reg)
+
+    def transform(self, views: Sequence[Any]) -> list[np.ndarray]:
+        """Return each view's coordinates. The cosine between two views' rows says how well the items match."""
+        check_is_fitted(self, "intercept_")
+        if len(views) != len(self.intercept_):
+            raise InputError(f"There are {len(views)} views, not {len(self.intercept_)}. For one, use transform_view.")
+        return [self.transform_view(X, index) for index, X in enumerate(views)]
+
+    def transform_view(self, X: Any, view: int) -> np.ndarray:
+        """Return the coordinates of items in the view with this index."""
+        check_is_fitted(self, "intercept_")
+        check_integer("view", view, least=0, most=len(self.intercept_) - 1)
+        return self._project(X, view)
+
+    def _project(self, X: Any, view: int) -> np.ndarray:
+        raise NotImplementedError
+
+    def fit(self, views: Sequence[Any], y: Any = None) -> Self:
+        raise NotImplementedError
+
+    def fit_transform(self, views: Sequence[Any], y: Any = None) -> list[np.ndarray]:
+        return self.fit(views).transform(views)
+
+    def correlations(self, views: Sequence[Any]) -> np.ndarray:
+        """Return each component's Pearson correlation on these items, averaged over the pairs of views."""
+        points = self.transform(views)
+        check_paired(points)
+        return _mean_correlations(points)
+
+    def score(self, views: Sequence[Any], y: Any = None) -> float:
+        return float(self.correlations(views).mean())
+
+
+class KernelCCA(Correlating, KernelMethod):
     """Directions w_a, one in each view's feature space, along which the views of an item agree.
 
     They maximise the sum over a != b of w_a' C_ab w_b, for a fixed sum of w_a' (C_aa + reg v_a I) w_a. C is the
@@ -44,10 +87,6 @@ class KernelCCA(KernelMethod):
         self.kernel = kernel
         self.n_components = n_components
         self.reg = reg
-
-    def check_params(self) -> None:
-        check_integer("n_components", self.n_components)
-        check_reg(self.reg)
 
     def fit(self, views: Sequence[Any], y: Any = None) -> Self:
         self.check_params()
@@ -65,35 +104,13 @@ class KernelCCA(KernelMethod):
         for name in VIEW_STATE:
             setattr(self, name, [getattr(part, name, None) for part in parts])
         self.repair_ = np.array([factor.repair for factor in factors])
-        self.correlations_ = mean_correlations(points)
+        self.correlations_ = _mean_correlations(points)
         return self
 
-    def transform(self, views: Sequence[Any]) -> list[np.ndarray]:
-        """Return each view's coordinates. The cosine between two views' rows says how well the items match."""
-        check_is_fitted(self, "dual_coef_")
-        if len(views) != len(self.dual_coef_):
-            raise InputError(f"There are {len(views)} views, not {len(self.dual_coef_)}. For one, use transform_view.")
-        return [self.transform_view(X, index) for index, X in enumerate(views)]
-
-    def transform_view(self, X: Any, view: int) -> np.ndarray:
-        """Return the coordinates of items in the view with this index."""
-        check_is_fitted(self, "dual_coef_")
-        check_integer("view", view, least=0, most=len(self.dual_coef_) - 1)
+    def _project(self, X: Any, view: int) -> np.ndarray:
         part = _parts(self.kernel, len(self.dual_coef_))[view]
         part.__dict__.update({name: value for name in VIEW_STATE if (value := getattr(self, name)[view]) is not None})
         return part._evaluate(X)
-
-    def fit_transform(self, views: Sequence[Any], y: Any = None) -> list[np.ndarray]:
-        return self.fit(views).transform(views)
-
-    def correlations(self, views: Sequence[Any]) -> np.ndarray:
-        """Return each component's Pearson correlation on these items, averaged over the pairs of views."""
-        points = self.transform(views)
-        check_paired(points)
-        return mean_correlations(points)
-
-    def score(self, views: Sequence[Any], y: Any = None) -> float:
-        return float(self.correlations(views).mean())
 
 
 def regularisation_curve(
@@ -106,7 +123,7 @@ def regularisation_curve(
     check_integer("n_components", n_components)
     check_integer("shuffles", shuffles)
     for reg in regs:
-        check_reg(reg)
+        _check_reg(reg)
     spectra, bases = [], []
     for index, (part, matrix) in enumerate(zip(*_check_views("precomputed", grams), strict=True)):
         gram = part._fit_centred(matrix)
@@ -186,7 +203,7 @@ def _between(features: list[np.ndarray]) -> LinearOperator:
     return LinearOperator((size, size), multiply, matmat=multiply, dtype=float)
 
 
-def mean_correlations(points: list[np.ndarray]) -> np.ndarray:
+def _mean_correlations(points: list[np.ndarray]) -> np.ndarray:
     units = []
     for own in points:
         centred = own - own.mean(axis=0)
@@ -222,7 +239,7 @@ def check_varies(rank: int, view: int) -> None:
         raise InputError(f"The kernel finds all items of view {view} alike. Leave it out, or use another kernel.")
 
 
-def check_reg(reg: Any) -> None:
+def _check_reg(reg: Any) -> None:
     check_number("reg", reg, zero=True)
     if reg < LEAST_REG:
         raise InputError(

@@ -3,22 +3,22 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin, TransformerMixin
+from sklearn.base import TransformerMixin
 
 from seqkern.kernels.base import Kernel
 from seqkern.methods.base import KernelExpansion
-from seqkern.methods.labels import check_labels
+from seqkern.methods.labels import ScoringClassifier, check_labels
 from seqkern.methods.ridge import solve_ridge
 from seqkern.methods.solvers import fisher_rotation, fisher_scores
 from seqkern.parameters import check_number
 
 
-class KernelFDA(ClassifierMixin, TransformerMixin, KernelExpansion):
+class KernelFDA(ScoringClassifier, TransformerMixin, KernelExpansion):
     """The directions w that maximise w' S_B w / w' (S_W + reg v I) w, for two classes or more.
 
     S_B and S_W are the scatter between and within the classes in feature space, summed over the items, and v is the
     items' mean squared distance from their mean. The directions span the ridge regressions of the class
-    indicators, so one Cholesky factor gives them all.
+    indicators, so one Cholesky factor gives them all. Scores are log posteriors, up to a constant an item.
     """
 
     def __init__(self, kernel: Kernel | str, reg: float = 0.3) -> None:
@@ -46,15 +46,6 @@ class KernelFDA(ClassifierMixin, TransformerMixin, KernelExpansion):
     def transform(self, X: Any) -> np.ndarray:
         """Return the discriminant coordinates, one fewer than there are classes, the most separating first."""
         return self._evaluate(X)
-
-    def decision_function(self, X: Any) -> np.ndarray:
-        """Return the log odds of the second of two classes. For more, log posteriors up to a constant an item."""
-        scores = self._scores(X)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
-
-    def predict(self, X: Any) -> np.ndarray:
-        best = self._scores(X).argmax(axis=1)
-        return self.classes_[best]
 
     def _scores(self, X: Any) -> np.ndarray:
         return fisher_scores(self._evaluate(X), self.centroids_, self.priors_)

@@ -3,10 +3,29 @@
 from typing import Any
 
 import numpy as np
+from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from seqkern.errors import InputError
+
+
+class ScoringClassifier(ClassifierMixin):
+    """A classifier whose `_scores` has a column for each of `classes_`, and the highest wins."""
+
+    classes_: np.ndarray
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Return a score for each class. For two classes, return the second's less the first's."""
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self._scores(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _scores(self, X: Any) -> np.ndarray:
+        raise NotImplementedError
 
 
 def check_labels(y: Any, count: int) -> np.ndarray:

@@ -6,17 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from seqkern.errors import InputError
-from seqkern.methods.cca import check_paired, check_reg, check_varies, mean_correlations
+from seqkern.methods.cca import Correlating, check_paired, check_varies
 from seqkern.methods.moments import Moments
 from seqkern.methods.solvers import leading_signs, solve_cca
 from seqkern.methods.streamed.base import Source, accumulate, check_moments, variance_noise
-from seqkern.parameters import check_integer
 
 
-class StreamCCA(BaseEstimator):
+class StreamCCA(Correlating, BaseEstimator):
     """`KernelCCA` on feature maps, with the same `reg`. `feature_maps` is one for all views, or one for each.
 
     Each view fits its own copy of a map. Fitted state is listed view by view.
@@ -26,10 +24,6 @@ class StreamCCA(BaseEstimator):
         self.feature_maps = feature_maps
         self.n_components = n_components
         self.reg = reg
-
-    def check_params(self) -> None:
-        check_integer("n_components", self.n_components)
-        check_reg(self.reg)
 
     def fit(self, views: Sequence[Any], y: Any = None) -> Self:
         self.check_params()
@@ -67,28 +61,9 @@ class StreamCCA(BaseEstimator):
         self.correlations_ = np.mean([(u * (between[a, b] @ v)).sum(axis=0) for (a, u), (b, v) in pairs], axis=0)
         return self
 
-    def transform(self, views: Sequence[Any]) -> list[np.ndarray]:
-        """Return each view's coordinates."""
-        check_is_fitted(self, "coef_")
-        if len(views) != len(self.coef_):
-            raise InputError(f"There are {len(views)} views, not {len(self.coef_)}. For one, use transform_view.")
-        return [self.transform_view(X, index) for index, X in enumerate(views)]
-
-    def transform_view(self, X: Any, view: int) -> np.ndarray:
-        """Return the coordinates of items in the view with this index."""
-        check_is_fitted(self, "coef_")
-        check_integer("view", view, least=0, most=len(self.coef_) - 1)
+    def _project(self, X: Any, view: int) -> np.ndarray:
         coef, intercept = self.coef_[view], self.intercept_[view]
         return Source.of(self.feature_maps_[view], X, len(coef)).apply(lambda F: F @ coef + intercept)
-
-    def correlations(self, views: Sequence[Any]) -> np.ndarray:
-        """Return each component's Pearson correlation on these items, averaged over the pairs of views."""
-        points = self.transform(views)
-        check_paired(points)
-        return mean_correlations(points)
-
-    def score(self, views: Sequence[Any], y: Any = None) -> float:
-        return float(self.correlations(views).mean())
 
 
 def _listed(maps: Any, count: int) -> list[Any]:

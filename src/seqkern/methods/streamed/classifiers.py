@@ -4,29 +4,20 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import cho_solve
-from sklearn.base import ClassifierMixin, TransformerMixin
+from sklearn.base import TransformerMixin
 
 from seqkern.errors import InputError
 from seqkern.gram.geometry import cholesky
 from seqkern.gram.maps import FeatureMap
-from seqkern.methods.labels import check_labels
+from seqkern.methods.labels import ScoringClassifier, check_labels
 from seqkern.methods.moments import Moments
 from seqkern.methods.solvers import fisher_rotation, fisher_scores
 from seqkern.methods.streamed.base import StreamMethod, variance_noise
 from seqkern.parameters import check_number
 
 
-class StreamClassifier(ClassifierMixin, StreamMethod):
+class StreamClassifier(ScoringClassifier, StreamMethod):
     """A classifier that is built on the ridge regressions of the class indicators."""
-
-    def decision_function(self, X: Any) -> np.ndarray:
-        """Return a score for each class. For two classes, return the second's less the first's."""
-        scores = self._scores(X)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
-
-    def predict(self, X: Any) -> np.ndarray:
-        best = self._scores(X).argmax(axis=1)
-        return self.classes_[best]
 
     def _scores(self, X: Any) -> np.ndarray:
         return self._evaluate(X)
