@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy.testing import assert_allclose
-from sklearn import cluster, decomposition, kernel_ridge, neighbors, svm
+from sklearn import cluster, cross_decomposition, decomposition, kernel_ridge, neighbors, svm
+from sklearn.base import is_regressor
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
@@ -102,17 +103,43 @@ def sphere() -> Iterator[Race]:
 
 
 @row
+def pls() -> Iterator[Race]:
+    """PLS with 10 components under the linear kernel, the only one that the peers have, and whose matrix they skip."""
+    from ikpls.numpy import PLS
+
+    for count, dims in [(SIZES[0], 20_000), (SIZES[0], 2000), (SIZES[1], DIMS)]:
+        rng = np.random.default_rng(0)
+        X = rng.normal(size=(count, DIMS)) @ rng.normal(size=(DIMS, dims)) + rng.normal(size=(count, dims))
+        y = X[:, 0] + rng.normal(size=count)
+        ours, plain = sk.KernelPLS(sk.Linear(), 10), cross_decomposition.PLSRegression(10, scale=False)
+        improved = PLS(algorithm=1 if dims > count else 2, scale_X=False, scale_Y=False)
+        improved.fit(X, y, 10)
+        assert_allclose(ours.fit(X, y).predict(X), plain.fit(X, y).predict(X), atol=1e-5)
+        assert_allclose(ours.predict(X), improved.predict(X, 10).ravel(), atol=1e-5)
+        rivals = [
+            Entry("scikit-learn", partial(plain.fit, X, y), 1),
+            Entry("ikpls", partial(improved.fit, X, y, 10), 1),
+        ]
+        title = f"{count:,} items in {dims:,} dimensions, linear kernel"
+        yield Race(title, Entry("seqkern", partial(ours.fit, X, y), 1), rivals, None, "fit")
+
+
+@row
 def wrapped_methods() -> Iterator[Race]:
     """The methods that scikit-learn or SciPy solve for us, on a precomputed matrix. A ratio of 1 is no overhead."""
     name = "precomputed"
     for count in SIZES:
         X, y = _blobs(count)
-        gram = KERNEL(X)
+        gram, z = KERNEL(X), (y - y.mean()) / y.std()
         for ours, theirs in [
             (sk.KernelSVC(name), svm.SVC(kernel=name, C=10)),
+            (sk.KernelNuSVC(name, 0.3), svm.NuSVC(kernel=name, nu=0.3)),
+            (sk.KernelSVR(name), svm.SVR(kernel=name, C=3)),
+            (sk.KernelNuSVR(name), svm.NuSVR(kernel=name, C=3)),
             (sk.KernelRidge(name), kernel_ridge.KernelRidge(0.1, kernel=name)),
             (sk.KernelPCA(name), decomposition.KernelPCA(2, kernel=name)),
             (sk.SpectralClustering(name, 5), cluster.SpectralClustering(5, affinity=name, random_state=0)),
         ]:
             title = f"{type(ours).__name__}, {count:,} items, precomputed"
-            yield _race(title, partial(ours.fit, gram, y), "scikit-learn", partial(theirs.fit, gram, y), None)
+            given = gram, z if is_regressor(ours) else y
+            yield _race(title, partial(ours.fit, *given), "scikit-learn", partial(theirs.fit, *given), None)
