@@ -2,7 +2,7 @@
 run: [demo-speech, demo-text]
 
 # The studies that `snakemake --cores N paper` runs. ti46 is left out until it has `data`.
-paper: [an4-eset, fsdd, ti46, swiss]
+paper: [an4-eset, fsdd, ti46, swiss, ep300, ctcf, scop]
 
 seed: 0
 
@@ -53,3 +53,30 @@ studies:
       - {<<: *cristianini, method: fda, languages: en / fr, error_pct: 5.0, standard_error: 0.2}
       - {<<: *cristianini, method: fda, languages: en / de, error_pct: 0, standard_error: 0}
       - {<<: *cristianini, method: fda, languages: en / it, error_pct: 1.2, standard_error: 0.1}
+
+  ep300:
+    task: classify
+    corpus: ep300
+    methods: [svm-gapped-kmer]
+    kernels:
+      gapped-kmer: {g: 10, m: 4} # in all three studies, the authors' values
+    published:
+      - {method: svm-gapped-kmer, auc: 0.9907, corpus: EP300, source: Blakely et al. (2020)}
+
+  ctcf:
+    task: classify
+    corpus: ctcf
+    methods: [svm-gapped-kmer]
+    kernels:
+      gapped-kmer: {g: 13, m: 7}
+    published:
+      - {method: svm-gapped-kmer, auc: 0.9696, corpus: CTCF, source: Blakely et al. (2020)}
+
+  scop:
+    task: classify
+    corpus: scop
+    methods: [svm-gapped-kmer]
+    kernels:
+      gapped-kmer: {g: 8, m: 4}
+    published:
+      - {method: svm-gapped-kmer, auc: 0.8531, corpus: SCOP 1.1, source: Blakely et al. (2020)}

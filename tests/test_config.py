@@ -7,6 +7,7 @@ from seqkern.errors import InputError
 
 HOME = Path(__file__).parents[1]
 MINE = {"task": "classify", "corpus": "fsdd"}
+THEIRS = {"method": "svm", "corpus": "c", "source": "s"}
 
 
 def test_own_studies_stand_beside_the_shipped_ones():
@@ -33,6 +34,9 @@ def test_own_studies_stand_beside_the_shipped_ones():
         ({"studies": {"fsdd": {"data": "mine"}}}, "another study name"),
         ({"studies": {"a": {"task": "classify", "data": "x", "language": False}}}, "in quotes"),
         ({"run": ["an4"]}, "no study 'an4'"),
+        ({"studies": {"fsdd": {"published": [THEIRS]}}}, "published.0 has no figure"),
+        ({"studies": {"fsdd": {"published": [THEIRS | {"auc": 97}]}}}, "maximum of 1"),
+        ({"studies": {"swiss": {"published": [THEIRS | {"auc": 0.9}]}}}, "doesn't measure"),
     ],
 )
 def test_a_fault_is_named(given, message):

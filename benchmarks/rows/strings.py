@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import seqkern as sk
 from benchmarks.harness import Entry, Race, row
-from seqkern.data.download import Source, fetch_file
-
-FASTSK = "https://raw.githubusercontent.com/QData/FastSK/d275a232cea129299021051cd6ac94d2296e83c8/data"
-DNA_DIGESTS = {
-    "EP300": "8857a47831c6b576575163ad6850f5b40f179b497a70cd2ef11033d8706eb5f1",
-    "CTCF": "071a49683e6c7705cc324c9a5e326e7e086cde07b37749635ccbb5fd8562a1c3",
-}
+from seqkern.data.corpora import fastsk
 
 
 @cache
@@ -41,10 +36,9 @@ def _texts(count: int, length: int) -> list[str]:
 
 
 def _dna(name: str) -> list[str]:
-    file = f"{name}.train.fasta"
     with tempfile.TemporaryDirectory() as folder:
-        path = fetch_file(Source(f"{FASTSK}/{file}", f"fastsk/{file}", DNA_DIGESTS[name]), Path(folder))
-        return path.read_text().upper().split()[1::2]
+        data = getattr(fastsk, name).load(Path(folder))
+    return list(compress(data.items, data.table["split"] == "train"))
 
 
 def _pairs(X: list[str]) -> float:

@@ -161,7 +161,18 @@ def _study(name: str, entry: dict[str, Any]) -> Study:
     for view, options in entry.get("views", {}).items():
         if not (options.get("data") or (entry.get("data") and options.get("values"))):
             raise InputError(f"studies.{name}.views.{view} needs `data`, or the `values` of the study's own table.")
+    _check_published(name, entry)
     return Study(name, **entry)
+
+
+def _check_published(name: str, entry: dict[str, Any]) -> None:
+    ranked = entry["task"] == "classify"
+    for index, row in enumerate(entry.get("published", [])):
+        place = f"studies.{name}.published.{index}"
+        if "auc" in row and not ranked:
+            raise InputError(f"{place} has an 'auc', which the task {entry['task']} doesn't measure. Remove it.")
+        if not {"error_pct", "auc"} & set(row):
+            raise InputError(f"{place} has no figure. Add its 'error_pct'" + " or its 'auc'" * ranked + ".")
 
 
 def _validate(config: dict[str, Any], schema: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from seqkern.data.results import read_table, write_table
@@ -36,4 +37,21 @@ def test_every_file_counts_in_both_directions(tmp_path):
 def test_a_difference_is_named(change, found, tmp_path):
     write_table(tmp_path / "errors.tsv", change(read_table(ERRORS)))
     lines = differences(tmp_path / "errors.tsv", ERRORS)
+    assert found in lines[0] if found else lines == []
+
+
+@pytest.mark.parametrize(
+    ("words", "weights", "found"),
+    [
+        ("bacd", [0.9, 0.899, 0.5, 0.499], None),
+        ("abde", [0.9, 0.899, 0.5, 0.499], None),
+        ("aecd", [0.9, 0.899, 0.5, 0.499], "lacks 'b'"),
+        ("abcd", [0.9, 0.8, 0.5, 0.499], "weight is 0.8"),
+    ],
+)
+def test_only_near_ties_may_change_a_ranking(words, weights, found, tmp_path):
+    table = pd.DataFrame({"label": "1", "rank": range(4), "word": list("abcd"), "weight": [0.9, 0.899, 0.5, 0.499]})
+    write_table(tmp_path / "old.tsv", table)
+    write_table(tmp_path / "kmers.tsv", table.assign(word=list(words), weight=weights))
+    lines = differences(tmp_path / "kmers.tsv", tmp_path / "old.tsv")
     assert found in lines[0] if found else lines == []

@@ -135,12 +135,7 @@ rule illustrate:
 rule fit_model:
     """Choose the run with the least inner error, and fit it on all the training data."""
     input:
-        unpack(view_files),
-        sweeps=all_sweep_files,
-        sources=lambda wildcards: [path for files in final_sources(wildcards) for path in files],
-        table="results/{study}/data/items.tsv",
-        about="results/{study}/data/about.json",
-        splits="results/{study}/data/splits.json",
+        unpack(model_files(all_runs)),
     output:
         model="results/{study}/model.npz",
         table="results/{study}/model.tsv",
@@ -154,11 +149,62 @@ rule fit_model:
     resources:
         **for_learner(sweeping=False),
     params:
-        methods=lambda wildcards: [asdict(method) for method in plan_of(wildcards.study).methods],
-        runs=lambda wildcards: plan_of(wildcards.study).runs,
-        counts=lambda wildcards: list(map(len, final_sources(wildcards))),
-        split=lambda wildcards: plan_of(wildcards.study).final_split,
-        task=setting("task"),
-        code=STUDY_CODE,
+        **model_params(all_runs),
     script:
         "../scripts/fit_model.py"
+
+
+use rule fit_model as fit_kmer_model with:
+    input:
+        unpack(model_files(kmer_runs)),
+    output:
+        model="results/{study}/arrays/kmer_model.npz",
+        table="results/{study}/arrays/kmer_model.tsv",
+    log:
+        "results/{study}/logs/fit_kmer_model.log",
+    params:
+        **model_params(kmer_runs),
+
+
+rule rank_kmers:
+    """Find the k-mers of the training data that weigh most for each class."""
+    input:
+        unpack(kmer_model),
+        features=all_features,
+        splits="results/{study}/data/splits.json",
+    output:
+        "results/{study}/kmers.tsv",
+    log:
+        "results/{study}/logs/rank_kmers.log",
+    wildcard_constraints:
+        study=studies_with("classify"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **FOR_KMERS,
+    params:
+        features=lambda wildcards: plan_of(wildcards.study).features,
+        split=lambda wildcards: plan_of(wildcards.study).final_split,
+        seed=setting("seed"),
+        code=STUDY_CODE,
+    script:
+        "../scripts/rank_kmers.py"
+
+
+rule tabulate_auc:
+    input:
+        predictions="results/{study}/predictions.tsv",
+        published="results/{study}/published.tsv",
+    output:
+        "results/{study}/auc.tsv",
+    log:
+        "results/{study}/logs/tabulate_auc.log",
+    wildcard_constraints:
+        study=studies_with("classify"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=STUDY_CODE,
+    script:
+        "../scripts/tabulate_auc.py"

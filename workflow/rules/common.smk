@@ -1,4 +1,4 @@
-# The checked config, and the functions through which rules read a study's plan.
+# The checked config, the digests of the code, and the route of each study.
 
 import functools
 import os
@@ -7,11 +7,10 @@ from dataclasses import asdict
 
 import psutil
 
-from seqkern.config import READING, TASKS, load_config
+from seqkern.config import TASKS, load_config
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.plots.catalogue import PLOTS
-from seqkern.provenance import code_stamp, data_state, short_digest
-from seqkern.studies.plan import VIEW, Plan
+from seqkern.provenance import code_stamp, short_digest
 from seqkern.studies.stream.route import Route, route_of
 
 with stop_on_input_error():
@@ -25,8 +24,6 @@ ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
 os.environ.update(SEQKERN_CHECKOUT=HOME.absolute().as_uri())  # what that environment installs
 
 LARGE_NODE_GB = 512  # on a cluster, a study that needs more is streamed, unless it states its `memory_gb`
-GRAM = "results/{study}/gram/{features}/{kernel}/{split}"
-RUN = "results/{study}/selection/{features}/{method}"
 
 
 def as_submitted(key, find):
@@ -89,213 +86,7 @@ def setting(name):
     return lambda wildcards: getattr(study_of(wildcards), name)
 
 
-def data_source(name):
-    study = CONFIG.studies[name]
-    listing = study.corpus is None and study.task != "parallel-text"
-    return {"paths": [path for path in (study.data, study.test) if path], "columns": study.columns, "listing": listing}
-
-
-@functools.cache
-@stop_on_input_error()
-def state_of(study):
-    source = data_source(study)
-    return data_state(**source) if source["paths"] else None
-
-
-def data_digest(wildcards):
-    source = data_source(wildcards.study)
-    return as_submitted(source, lambda: state_of(wildcards.study).digest) if source["paths"] else None
-
-
-def view_options(wildcards):
-    """A view without data of its own lies in the study's table, and has its names for columns."""
-    study = study_of(wildcards)
-    view = study.views[wildcards.view]
-    return view if view.get("data") else {"data": study.data, "columns": study.columns} | view
-
-
-def view_source(wildcards):
-    view = view_options(wildcards)
-    return {"paths": [view["data"]], "columns": view.get("columns"), "listing": not view.get("values")}
-
-
-@stop_on_input_error()
-def view_digest(wildcards):
-    return as_submitted(view_source(wildcards), lambda: data_state(**view_source(wildcards)).digest)
-
-
-def view_files(wildcards):
-    folder, names = f"results/{wildcards.study}", study_of(wildcards).views
-    return {
-        "views": [f"{folder}/data/views/{name}.json" for name in names],
-        "view_features": [f"{folder}/features/{VIEW}{name}.items" for name in names],
-    }
-
-
-def reading_options(wildcards):
-    return {name: getattr(study_of(wildcards), name) for name in (*READING, "languages", "seed")}
-
-
-@functools.cache
-def read_plan(path, modified):
-    return Plan.load(path)
-
-
-@functools.cache
-@stop_on_input_error()
-def in_place_plan(name):
-    """This plan takes no job, so a dry run lists all the work."""
-    from seqkern.studies.budget import Budget
-    from seqkern.studies.stream.blocks import InPlace
-    from seqkern.studies.stream.planning import plan_in_place
-
-    plan = plan_in_place(CONFIG.studies[name], InPlace.open(**asdict(CONFIG.studies[name])))
-    if workflow.output_settings.dryrun:
-        logger.warning(f"Plan of {name}: {Budget.of(plan)}.")
-    return plan
-
-
-def plan_of(study):
-    """Return a study's plan. Until it is up to date, Snakemake puts off the rule that asks."""
-    if ROUTES[study] == Route.IN_PLACE:
-        return in_place_plan(study)
-    path = str(checkpoints.plan.get(study=study).output.plan)
-    return read_plan(path, os.stat(path).st_mtime_ns)
-
-
-def await_plan(wildcards):
-    """An input that adds no file, for a rule whose parameters come from the plan."""
-    plan_of(wildcards.study)
-    return []
-
-
-def summaries_of(study):
-    """A study's small results: its notes, summary tables and figures."""
-    plan = plan_of(study)
-    figures = [f"figures/{name}.{suffix}" for name in plan.figures for suffix in ("png", "pdf")]
-    return [f"results/{study}/{name}" for name in ["notes.txt", *(f"{name}.tsv" for name in plan.tables), *figures]]
-
-
-def results_of(studies):
-    tables = [f"results/{study}/{name}.tsv" for study in studies for name in plan_of(study).item_tables]
-    files = [f"results/{study}/{name}" for study in studies for name in plan_of(study).files]
-    return tables + files + [path for study in studies for path in summaries_of(study)]
-
-
-def with_pages(studies):
-    return results_of(studies) + [f"results/{study}/summary.html" for study in studies]
-
-
-def downloaded_files(wildcards):
-    corpus = study_of(wildcards).corpus
-    return [f"resources/{corpus}/fetched"] if corpus in DOWNLOADED else []
-
-
-def planned_matrix(wildcards):
-    return plan_of(wildcards.study).matrix(wildcards.features, wildcards.kernel)
-
-
-def labels_to_learn(wildcards):
-    """Only a kernel that learns from the labels is computed again when they change."""
-    parts = [part for method in plan_of(wildcards.study).methods for part in method.parts]
-    needed = any(part.supervised for part in parts if part.kernel == wildcards.kernel)
-    return [f"results/{wildcards.study}/data/items.tsv"] * needed
-
-
-def resumable(path):
-    """Have Snakemake leave the old file for the job, which keeps it if it is sound. The cache links its own."""
-    return path if CACHING else update(path)
-
-
-def shard_files(wildcards):
-    count = planned_matrix(wildcards).shards
-    return [f"{GRAM.format(**wildcards)}/shards/{shard}-of-{count}.zip" for shard in range(count)]
-
-
-def planned_method(wildcards):
-    return asdict(plan_of(wildcards.study).method(wildcards.method))
-
-
-def learner_source(study, features, method, split):
-    """What a method learns from: the features, and for each kernel that it reads, the merged matrix and its kernels."""
-    plan, files = plan_of(study), []
-    for part in plan.method(method).parts:
-        own = part.features or features
-        folder = GRAM.format(
-            study=study,
-            features=own,
-            kernel=part.kernel,
-            split=split if plan.matrix(own, part.kernel).per_split else "all",
-        )
-        files += [f"results/{study}/features/{own}.items", f"{folder}/raw.npy", f"{folder}/kernels.json"]
-    return files or [f"results/{study}/features/{features}.items"]
-
-
-def source_of_run(wildcards):
-    return learner_source(**wildcards)
-
-
-def sweep_files(wildcards):
-    return [f"{RUN.format(**wildcards)}/{split}.sweep.tsv" for split in plan_of(wildcards.study).splits]
-
-
-def run_folders(wildcards):
-    return [RUN.format(**wildcards, features=name, method=method) for name, method in plan_of(wildcards.study).runs]
-
-
-def selection_files(wildcards):
-    return [f"{folder}/selection.tsv" for folder in run_folders(wildcards)]
-
-
-def test_files(wildcards):
-    splits = plan_of(wildcards.study).splits
-    return [f"{folder}/{split}.test.tsv" for folder in run_folders(wildcards) for split in splits]
-
-
-def all_sweep_files(wildcards):
-    splits = plan_of(wildcards.study).splits
-    return [f"{folder}/{split}.sweep.tsv" for folder in run_folders(wildcards) for split in splits]
-
-
-def final_sources(wildcards):
-    """For each run, the files from which the saved model would be fitted.
-
-    Asking for the chosen run's alone would take a checkpoint behind the plan's, which Snakemake doesn't always revisit.
-    """
-    plan = plan_of(wildcards.study)
-    return [learner_source(wildcards.study, features, method, plan.final_split) for features, method in plan.runs]
-
-
-def all_features(wildcards):
-    return [f"results/{wildcards.study}/features/{name}.items" for name in plan_of(wildcards.study).features]
-
-
-def whole_corpus(wildcards):
-    """The table of items, their features, and every planned matrix over all of them."""
-    matrices = plan_of(wildcards.study).matrices
-    folders = [GRAM.format(**wildcards, features=m.features, kernel=m.kernel, split="all") for m in matrices]
-    return {
-        "table": f"results/{wildcards.study}/data/items.tsv",
-        "features": all_features(wildcards)[0],
-        "matrices": [f"{folder}/raw.npy" for folder in folders],
-        "kernels": [f"{folder}/kernels.json" for folder in folders],
-    }
-
-
-def illustrated_run(wildcards):
-    """The files of the alignment kernel on the last feature set, in the first split."""
-    plan = plan_of(wildcards.study)
-    features = [name for name, method in plan.runs if method == plan.illustrated][-1]
-    run = {"study": wildcards.study, "features": features, "method": plan.illustrated}
-    return {
-        "source": learner_source(**run, split=plan.splits[0]),
-        "selection": f"{RUN.format(**run)}/selection.tsv",
-    }
-
-
-def figure_sources(wildcards):
-    return await_plan(wildcards) + [f"results/{wildcards.study}/{name}" for name in PLOTS[wildcards.figure].sources]
-
-
-def reference_files(wildcards):
-    return [path for name in PAPER if CONFIG.studies[name].corpus != "ti46" for path in summaries_of(name)]
+include: "plans.smk"
+include: "data_inputs.smk"
+include: "gram_inputs.smk"
+include: "classify_inputs.smk"

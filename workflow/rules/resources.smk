@@ -49,6 +49,7 @@ FOR_FILES = asking(lambda wildcards, input: budget.Need.for_files(input.size))
 FOR_PASS = asking(lambda wildcards, input: budget.pass_need(plan_of(wildcards.study).stream))
 FOR_SOLVE = asking(lambda wildcards, input: budget.solve_need(plan_of(wildcards.study).stream))
 FOR_ANALYSIS = asking(lambda wildcards, input: budget.analysis_need(plan_of(wildcards.study)))
+FOR_KMERS = asking(lambda wildcards, input: budget.Need(1e9 + 6 * plan_of(wildcards.study).feature_bytes, 300))
 
 
 @once_planned

@@ -127,15 +127,16 @@ $defs:
         description: How a streamed study turns a kernel into features.
         enum: [kmers, cholesky, nystrom]
       published:
-        description: Others' results, to show beside ours.
+        description: Others' results, to show beside ours. Each has an error_pct or, under `classify`, an auc.
         type: array
         items:
           type: object
           additionalProperties: false
-          required: [method, error_pct, corpus, source]
+          required: [method, corpus, source]
           properties:
             method: {type: string}
             error_pct: {type: number}
+            auc: {type: number, minimum: 0, maximum: 1}
             standard_error: {type: number}
             languages: {type: string}
             corpus: {type: string}

@@ -34,6 +34,18 @@ PLOTS = {
         ("confusion.tsv",),
         "Test items by true and predicted class. Cells hold counts, and are shaded by their share of the true class.",
     ),
+    "roc": Plot(
+        "roc:roc",
+        ("predictions.tsv", "auc.tsv", "published.tsv"),
+        "ROC curves of the test items, and the area under each. With several folds, a curve is the mean of the folds' "
+        "own. The dotted grey line is chance.",
+    ),
+    "kmers": Plot(
+        "kmers:kmers",
+        ("kmers.tsv",),
+        "The k-mers or words of the training data that weigh most for each class. A weight is the model's score for "
+        "the k-mer alone, without the intercept. An open box stands for a space.",
+    ),
     "regression": Plot(
         "regression:regression",
         ("predictions.tsv",),

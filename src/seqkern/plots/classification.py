@@ -19,6 +19,7 @@ def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Fig
     """Each method's test error with its interval, a panel for each feature set, beside published figures."""
     methods = list(errors["method"].unique())
     before: list[str] = []
+    published = published.reindex(columns=["method", "error_pct", "corpus", "source"]).dropna()
     sources = published.groupby(["corpus", "source"], sort=False)
     panels = errors["features"].nunique() + len(sources)
     figure = Figure(figsize=(2 + 3.1 * panels + 1.2 * len(sources), 1.5 + 0.42 * max(3, len(methods))))
@@ -45,7 +46,7 @@ def _bars(ax: Axes, rows: pd.DataFrame, shades: list[str], ends: pd.Series, labe
     for place, error, end in zip(places, rows["error_pct"], ends, strict=True):
         ax.annotate(f"{error:.1f}", (end, place), (4, 0), textcoords="offset points", va="center")
     ax.set_yticks(places, [display_name(method) if labelled else "" for method in rows["method"]])
-    ax.invert_yaxis()
+    ax.set_ylim(max(len(rows) - 0.5, 1), min(len(rows) - 2, -0.5))  # a lone bar gets room around it
     ax.grid(axis="x")
 
 

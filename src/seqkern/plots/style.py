@@ -26,6 +26,7 @@ NAMES = {
     "svm-dtw": "SVM, DTW",
     "svm-dtw-bahlmann": "SVM, DTW (Bahlmann)",
     "svm-dtw-shimodaira": "SVM, DTW (Shimodaira)",
+    "svm-gapped-kmer": "SVM, gapped k-mers",
     "svm": "SVM",
     "fda": "Fisher discriminant",
     "spectral": "Spectral clustering",

@@ -13,6 +13,8 @@ from seqkern.studies.plan import Plan
 MOST_ROWS, MOST_PRINTED_ROWS = 500, 40
 CAPTIONS = {
     "errors": "Test error in percent, with its 95% interval.",
+    "auc": "The area under the ROC curve, with its 95% interval. Columns named published_ were not measured here.",
+    "kmers": "The k-mers or words of the training data that weigh most for each class.",
     "significance": "Differences in error between pairs of methods or feature sets, and their p-values.",
     "settings": "The settings that the inner folds chose in each split.",
     "model": "The model that is saved as model.npz.",

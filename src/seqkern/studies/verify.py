@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from seqkern.data.results import read_table
 
@@ -12,6 +13,8 @@ ERRORS = {"error_pct": 0.7, "ci_low": 1.0, "ci_high": 1.0, "standard_error": 0.0
 TOLERANCES: dict[str, dict[str, float]] = {
     "errors.tsv": ERRORS,
     "beside_published.tsv": ERRORS,
+    "auc.tsv": {"auc": 0.002, "ci_low": 0.004, "ci_high": 0.004},
+    "kmers.tsv": {"weight": 0.01},
     "label_errors.tsv": {"error_pct": 1.1, "ci_low": 1.5, "ci_high": 1.5},
     "label_noise.tsv": {"error_pct": 0.5, "standard_error": 0.1},
     "widths.tsv": {"inner_error_pct": 0.7, "error_pct": 1.0},
@@ -30,6 +33,7 @@ TOLERANCES: dict[str, dict[str, float]] = {
 TIED: dict[str, tuple[str, ...]] = {
     "unusual.tsv": ("id", "label"),
     "cca_words.tsv": ("word",),
+    "kmers.tsv": ("word",),
 }
 """Columns that name the winner of what may be a tie. The score beside them is compared instead."""
 KEPT = {"settings.tsv": ("method", "features", "split"), "model.tsv": ("n_train",)}
@@ -56,10 +60,11 @@ def differences(fresh: Path, reference: Path) -> list[str]:
     new, old, tied = read_table(fresh), read_table(reference), TIED.get(fresh.name, ())
     if fresh.name in KEPT:
         tied = tuple({*new, *old} - {*KEPT[fresh.name], *TOLERANCES[fresh.name]})
+    whole = new, old
     new, old = (table.drop(columns=list(tied), errors="ignore") for table in (new, old))
     if list(new) != list(old) or len(new) != len(old):
         return [f"{fresh} has other rows or columns than {reference}."]
-    found = []
+    found = [f"{fresh} lacks {word!r}." for word in _lost_kmers(*whole)] if fresh.name == "kmers.tsv" else []
     for column in new:
         if tolerance := TOLERANCES.get(fresh.name, {}).get(column, 0):
             same = np.isclose(new[column], old[column], rtol=0, atol=tolerance, equal_nan=True)
@@ -71,3 +76,11 @@ def differences(fresh: Path, reference: Path) -> list[str]:
             for row in np.flatnonzero(~same)
         ]
     return found
+
+
+def _lost_kmers(new: pd.DataFrame, old: pd.DataFrame) -> list[str]:
+    """Near ties may change places, and the last may drop out. A k-mer that is clear of those must stay."""
+    margins = old["weight"] - old.groupby("label")["weight"].transform("min")
+    kept = {*zip(new["label"], new["word"], strict=True)}
+    clear = old[margins > 2 * TOLERANCES["kmers.tsv"]["weight"]]
+    return [word for label, word in zip(clear["label"], clear["word"], strict=True) if (label, word) not in kept]

@@ -1,13 +1,13 @@
 """The corpora that a config can name."""
 
-import importlib
+import pkgutil
 from dataclasses import dataclass
-from types import ModuleType
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """A module with `load(folder, **options)`, and with `fetch(folder)` if the corpus is `downloaded`."""
+    """A module, or an object in one, with `load(folder, **options)`, and `fetch(folder)` if it is `downloaded`."""
 
     name: str
     downloaded: bool = False
@@ -15,8 +15,8 @@ class Corpus:
     options: tuple[str, ...] = ()
 
     @property
-    def module(self) -> ModuleType:
-        return importlib.import_module(f"seqkern.data.corpora.{self.name}")
+    def module(self) -> Any:
+        return pkgutil.resolve_name(f"seqkern.data.corpora.{self.name}")
 
 
 CORPORA = {
@@ -26,4 +26,7 @@ CORPORA = {
     "fsdd": Corpus("fsdd", downloaded=True),
     "ti46": Corpus("ti46", licensed=True),
     "swiss": Corpus("swiss", downloaded=True, options=("languages",)),
+    "ep300": Corpus("fastsk:EP300", downloaded=True),
+    "ctcf": Corpus("fastsk:CTCF", downloaded=True),
+    "scop": Corpus("fastsk:SCOP", downloaded=True),
 }

@@ -1,6 +1,10 @@
 """The plan of a classification study, and what regression shares with it."""
 
+from dataclasses import replace
+
 from seqkern.errors import InputError
+from seqkern.kernels.registry import KERNELS
+from seqkern.studies.classify.kmer_runs import kmer_runs
 from seqkern.studies.classify.methods import method_notes, plan_kernel, plan_method
 from seqkern.studies.plan import VIEW, Plan
 from seqkern.studies.planning import Planner
@@ -18,7 +22,41 @@ DEFAULT_KERNELS = {
 def plan(planner: Planner) -> Plan:
     defaults = [f"svm-{kernel}" for kernel in DEFAULT_KERNELS[planner.about.kind]]
     notes = [f"There are {planner.table['label'].nunique()} classes."]
-    return plan_methods(planner, defaults, ["errors", "significance", "confusion"], ["comparison", "confusion"], notes)
+    planned = plan_methods(
+        planner, defaults, ["errors", "significance", "confusion"], ["comparison", "confusion"], notes
+    )
+    return _with_kmers(_with_auc(planned, planner))
+
+
+def _with_auc(plan: Plan, planner: Planner) -> Plan:
+    """The AUC comes after the errors, or before them where that is the figure that others published."""
+    labels = planner.table["label"]
+    if labels.nunique() != 2:
+        return plan
+    if not (ranked := sum(labels.iloc[split.test].nunique() == 2 for split in planner.splits)):
+        return replace(plan, notes=[*plan.notes, "There is no AUC, because no test part holds both classes."])
+    note = f"The ROC curve takes {labels.max()!r} as the positive class."
+    if len(planner.splits) > 1:
+        note += f" The AUC compares items only within a fold, in the {ranked} folds that hold both classes."
+    place = 0 if any("auc" in row for row in planner.study.published) else 1
+    return replace(
+        plan,
+        tables=[*plan.tables[:place], "auc", *plan.tables[place:]],
+        figures=[*plan.figures[:place], "roc", *plan.figures[place:]],
+        notes=[*plan.notes, note],
+    )
+
+
+def _with_kmers(plan: Plan) -> Plan:
+    if not (runs := kmer_runs(plan)):
+        strings = any("text" in KERNELS[matrix.type].kinds for matrix in plan.matrices)
+        note = "No k-mers are ranked. That takes an SVM or a Fisher discriminant on one k-mer kernel, or on words."
+        return replace(plan, notes=plan.notes + [note] * strings)
+    note = "The k-mers are ranked by the saved model."
+    if runs != plan.runs:
+        names = " or ".join(dict.fromkeys(method for _, method in runs))
+        note = f"The k-mers are ranked by the run of {names} with the least inner error. It may not be the saved model."
+    return replace(plan, tables=[*plan.tables, "kmers"], figures=[*plan.figures, "kmers"], notes=[*plan.notes, note])
 
 
 def plan_methods(

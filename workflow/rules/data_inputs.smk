@@ -1,0 +1,61 @@
+# What the jobs that read data depend on.
+
+from seqkern.config import READING
+from seqkern.provenance import data_state
+from seqkern.studies.plan import VIEW
+
+
+def data_source(name):
+    study = CONFIG.studies[name]
+    listing = study.corpus is None and study.task != "parallel-text"
+    return {"paths": [path for path in (study.data, study.test) if path], "columns": study.columns, "listing": listing}
+
+
+@functools.cache
+@stop_on_input_error()
+def state_of(study):
+    source = data_source(study)
+    return data_state(**source) if source["paths"] else None
+
+
+def data_digest(wildcards):
+    source = data_source(wildcards.study)
+    return as_submitted(source, lambda: state_of(wildcards.study).digest) if source["paths"] else None
+
+
+def view_options(wildcards):
+    """A view without data of its own lies in the study's table, and has its names for columns."""
+    study = study_of(wildcards)
+    view = study.views[wildcards.view]
+    return view if view.get("data") else {"data": study.data, "columns": study.columns} | view
+
+
+def view_source(wildcards):
+    view = view_options(wildcards)
+    return {"paths": [view["data"]], "columns": view.get("columns"), "listing": not view.get("values")}
+
+
+@stop_on_input_error()
+def view_digest(wildcards):
+    return as_submitted(view_source(wildcards), lambda: data_state(**view_source(wildcards)).digest)
+
+
+def view_files(wildcards):
+    folder, names = f"results/{wildcards.study}", study_of(wildcards).views
+    return {
+        "views": [f"{folder}/data/views/{name}.json" for name in names],
+        "view_features": [f"{folder}/features/{VIEW}{name}.items" for name in names],
+    }
+
+
+def reading_options(wildcards):
+    return {name: getattr(study_of(wildcards), name) for name in (*READING, "languages", "seed")}
+
+
+def downloaded_files(wildcards):
+    corpus = study_of(wildcards).corpus
+    return [f"resources/{corpus}/fetched"] if corpus in DOWNLOADED else []
+
+
+def all_features(wildcards):
+    return [f"results/{wildcards.study}/features/{name}.items" for name in plan_of(wildcards.study).features]
