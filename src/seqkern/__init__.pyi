@@ -20,6 +20,9 @@ from .kernels.global_alignment import soft_alignment as soft_alignment
 from .kernels.hamming import GappedKmer as GappedKmer
 from .kernels.hamming import Mismatch as Mismatch
 from .kernels.hamming import Wildcard as Wildcard
+from .kernels.hmm import HMMFisher as HMMFisher
+from .kernels.hmm import HMMMarginalised as HMMMarginalised
+from .kernels.markov import MarkovFisher as MarkovFisher
 from .kernels.semantic import LatentSemantic as LatentSemantic
 from .kernels.spectrum import Gappy as Gappy
 from .kernels.spectrum import Spectrum as Spectrum
