@@ -13,4 +13,4 @@ with job(snakemake):
         load_splits(files.splits)[wildcards.split],
     )
     tested = predict_test(source, table, split, selection[selection["split"] == split.name])
-    write_table(snakemake.output[0], tested, method=wildcards.method, features=wildcards.features)
+    write_table(snakemake.output[0], tested, digits=12, method=wildcards.method, features=wildcards.features)

@@ -26,6 +26,6 @@ def predict(model: Path, files: Sequence[Path], views: Sequence[str]) -> None:
     ):
         warnings.showwarning = lambda message, *_, **__: tqdm.write(f"Warning: {message}", file=sys.stderr)
         for index, table in enumerate(seqkern.load(model).predict_files(files, others)):
-            write_table(sys.stdout, table, header=index == 0)
+            write_table(sys.stdout, table, header=index == 0, digits=6 if "label" in table else 12)
             sys.stdout.flush()
             count.update(len(table))

@@ -34,14 +34,16 @@ TEXT_COLUMNS = frozenset(
 )
 
 
-def write_table(path: PathLike | TextIO, table: pd.DataFrame, *, header: bool = True, **constants: str) -> None:
+def write_table(
+    path: PathLike | TextIO, table: pd.DataFrame, *, header: bool = True, digits: int = 6, **constants: str
+) -> None:
     """Write a table to a path or a stream, after a column for each of `constants`.
 
     Text that looks like a formula gets an apostrophe in front, which `read_table` removes.
     """
     guarded = table.assign(**constants)[[*constants, *table.columns]].rename(columns=_guard).map(_guard)
     with atomic(path) if isinstance(path, str | os.PathLike) else nullcontext(path) as target:
-        guarded.to_csv(target, sep="\t", header=header, index=False, float_format="%.6g", lineterminator="\n")
+        guarded.to_csv(target, sep="\t", header=header, index=False, float_format=f"%.{digits}g", lineterminator="\n")
 
 
 def join_tables(path: PathLike, parts: Iterable[PathLike]) -> None:

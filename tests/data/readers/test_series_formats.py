@@ -158,3 +158,8 @@ def test_one_array_of_many_series(write):
     assert values(read_data(write("a.npy", array))) == array.tolist()
     assert values(read_data(write("b.npy", array.swapaxes(1, 2)), columns={"time": "2"})) == array.tolist()
     assert values(read_data(write("c.npy", np.array([[1.5, -2, 3], [7, np.nan, np.nan]])))) == ONE
+
+
+def test_regression_targets_are_the_labels(tmp_path):
+    (tmp_path / "r.ts").write_text("@targetLabel true\n@data\n1,2,3:0.5\n4,5,6:-2\n")
+    assert read_data(tmp_path / "r.ts").table["label"].tolist() == ["0.5", "-2"]

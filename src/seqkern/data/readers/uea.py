@@ -39,8 +39,8 @@ def read_uea(file: File, request: Request) -> Iterator[Entry]:
                     f"{path}, line {line}: the series has no label after a colon. Add it, or if no series has one, "
                     "write `@classLabel false`. If the file is cut off, copy it again."
                 )
-            if header.labelled and not request.predicting:
-                label = _label(last.strip(), header, path, line)
+            if not request.predicting:
+                label = _label(last.strip(), header, path, line) if header.labelled else last.strip()
         parts = _unstamped(text, path, line) if header.stamped else [part.split(",") for part in text.split(":")]
         _check_shape(parts, header, path, line)
         values = read_numbers([cell for part in parts for cell in part], path, line).reshape(len(parts), -1)

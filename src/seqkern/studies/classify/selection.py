@@ -66,8 +66,6 @@ def predict_test(source: Source, table: pd.DataFrame, split: Split, best: pd.Dat
         train, test = source(row["kernel_setting"], split)
         fitted = fit_learner(source.method, row["setting"], train, source.labels[split.train])
         columns = {"predicted": fitted.predict(test), "width": row.get("width"), "chosen": row["chosen"]}
-        if source.labels.dtype.kind == "f":  # a table's floats keep six digits, too few for targets with an offset
-            columns["predicted"] = [f"{value:.12g}" for value in columns["predicted"]]
         if len(getattr(fitted, "classes_", ())) == 2:
             columns["score"] = fitted.decision_function(test)
         results.append(tested.assign(**columns, **{WEIGHT + name: w for name, w in source.weights().items()}))
