@@ -27,7 +27,7 @@ def kmers_table(estimator: Any, train: list[str], seed: int) -> pd.DataFrame:
     else:
         words, weigh = distinct_windows(train, int(getattr(kernel, "g", None) or kernel.k), seed), weigh_windows
     for batch in gen_batches(len(estimator.classes_), CLASSES_AT_ONCE) if words else ():
-        weights = weigh(kernel, words, support, coefficients[:, batch]).round(12)  # rounding errors break no ties
+        weights = weigh(kernel, words, support, coefficients[:, batch]).round(12) + 0.0  # no tie breaks, no -0
         for label, column in zip(estimator.classes_[batch], weights.T, strict=True):
             best = np.argsort(-column, kind="stable")[:RANKS]
             rows += [(label, rank, _escaped(words[index]), column[index]) for rank, index in enumerate(best, 1)]
