@@ -72,7 +72,10 @@ def _typed(column: pd.Series) -> pd.Series:
 
 
 def _guard(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = cell.replace("\r", "\n")  # the csv module would not quote a lone carriage return
+    return f"'{text}" if FORMULA.match(text) else text
 
 
 def _unguard(cell: str) -> str:

@@ -65,15 +65,18 @@ def width(title: str, widths: pd.DataFrame, errors: pd.DataFrame) -> Figure:
                 ax.plot(curve["width"], curve["error_pct"], "o-", ms=4, color=colour[method])
                 ax.plot(curve["width"], curve["inner_error_pct"], ":", color=colour[method])
         ax.set(xscale="log", title=display_name(features), xlabel="Kernel width (median distances)")
-        ax.set_yscale("symlog", linthresh=2, linscale=0.3)
         ticks = 2.0 ** np.unique(np.log2(part["width"]).round())
         ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
         ax.minorticks_off()
         ax.grid()
-    levels = [0, 2, 5, 10, 20, 50, 100]
-    limits = max(0, axes[0].get_ylim()[0]), axes[0].get_ylim()[1]
-    axes[0].set_yticks(levels, map(str, levels))
-    axes[0].set(ylabel="Error (%), logarithmic above 2", ylim=limits)
+    axes[0].set_ylabel("Unexplained variance (%)" if "r2" in errors else "Error (%)")
+    low, high = widths["error_pct"].min(), widths["error_pct"].max()
+    if high > 5 * max(low, 2):
+        axes[0].set_yscale("symlog", linthresh=2, linscale=0.3)
+        levels, limits = [0, 2, 5, 10, 20, 50, 100], axes[0].get_ylim()
+        axes[0].set_yticks(levels, map(str, levels))
+        axes[0].set(ylabel=f"{axes[0].get_ylabel()}, logarithmic above 2", ylim=limits)
+    axes[0].set_ylim(bottom=max(0, axes[0].get_ylim()[0]))
     handles = [Patch(color=colour[method], label=display_name(method)) for method in errors["method"].unique()]
     lines = [Line2D([], [], color="black", ls=ls, label=name) for ls, name in (("-", "Test"), (":", "Inner folds"))]
     figure.legend(handles=[*handles, *lines], loc="outside lower center", ncols=3)

@@ -18,6 +18,8 @@ def regression(title: str, predictions: pd.DataFrame) -> Figure:
         shown = part.sample(min(len(part), MOST_POINTS), random_state=0)[["label", "predicted"]].astype(float)
         ax = figure.add_subplot(rows, columns, index)
         ax.scatter(shown["label"], shown["predicted"], 10, colour[method], alpha=0.6, linewidths=0)
+        ax.update_datalim([(value, value) for value in (shown.to_numpy().min(), shown.to_numpy().max())])
+        ax.set_box_aspect(1)
         ax.axline((shown["label"].mean(),) * 2, slope=1, color="black", lw=0.8)
         ax.set(title=f"{display_name(method)}\n{display_name(features)}", xlabel="True value", ylabel="Predicted value")
     figure.suptitle(f"{title}: test items")

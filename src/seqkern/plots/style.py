@@ -17,18 +17,23 @@ BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW, GREY = PALETTE = (
 )  # fmt: skip
 FIXED_COLOURS = (
     {"svm-gak": BLUE, "svm-dtw-bahlmann": ORANGE, "svm-dtw-shimodaira": GREEN, "hmm": VERMILION}
+    | {"svm-fisher": PURPLE, "svm-combined": SKY}
     | {"svm": BLUE, "fda": ORANGE, "k-means": SKY, "spectral": PURPLE, "words": GREEN, "4-mers": PURPLE}
     | {"en": BLUE, "fr": PURPLE, "de": GREEN, "it": ORANGE, "rm": VERMILION}
 )
-NAMES = {
+LEARNER_NAMES = {
+    "svm": "SVM", "nusvm": "nu-SVM", "fda": "Fisher discriminant", "ridge": "Ridge", "svr": "SVR", "pls": "PLS",
+}  # fmt: skip
+KERNEL_NAMES = {
+    "gak": "global alignment",
+    "dtw": "DTW",
+    "dtw-bahlmann": "DTW (Bahlmann)",
+    "dtw-shimodaira": "DTW (Shimodaira)",
+    "gapped-kmer": "gapped k-mers",
+    "fisher": "Fisher kernel",
+}
+NAMES = LEARNER_NAMES | {
     "hmm": "HMM",
-    "svm-gak": "SVM, global alignment",
-    "svm-dtw": "SVM, DTW",
-    "svm-dtw-bahlmann": "SVM, DTW (Bahlmann)",
-    "svm-dtw-shimodaira": "SVM, DTW (Shimodaira)",
-    "svm-gapped-kmer": "SVM, gapped k-mers",
-    "svm": "SVM",
-    "fda": "Fisher discriminant",
     "spectral": "Spectral clustering",
     "words": "Words",
     "gappy-4-mers": "Gappy 4-mers",
@@ -56,6 +61,9 @@ STYLE: dict[Any, Any] = {
 
 
 def display_name(key: str) -> str:
+    learner, _, kernel = key.partition("-")
+    if kernel and learner in LEARNER_NAMES:
+        return f"{LEARNER_NAMES[learner]}, {KERNEL_NAMES.get(kernel, kernel)}"
     return NAMES.get(key, key)
 
 
