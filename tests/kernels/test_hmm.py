@@ -51,7 +51,7 @@ def test_posteriors_sum_over_all_paths():
 
 @pytest.mark.parametrize(("scores", "groups"), [("means", 1), ("all", 4)])
 def test_scores_are_finite_differences_of_the_log_likelihood(scores, groups):
-    kernel = HMMFisher(**SMALL, scores=scores).fit(X, LABELS)
+    kernel = HMMFisher(**SMALL, scores=scores, power=1).fit(X, LABELS)
     z, expected = standardised(kernel, X[1]), []
     for c in range(2):
         theta = parameters(kernel, c)
@@ -67,6 +67,8 @@ def test_scores_are_finite_differences_of_the_log_likelihood(scores, groups):
                     ends.append(logsumexp(all_paths(z, *moved)[2]))
                 expected.append((ends[0] - ends[1]) / 2e-5 / np.sqrt(information[group][index]))
     np.testing.assert_allclose(kernel.features(X)[1], expected, atol=1e-7)
+    roots = kernel.set_params(power=0.5).fit(X, LABELS).features(X)[1]
+    np.testing.assert_allclose(roots * np.abs(roots), expected, atol=1e-7)
 
 
 def test_marginalised_kernel_is_the_expected_joint_kernel():
@@ -77,7 +79,9 @@ def test_marginalised_kernel_is_the_expected_joint_kernel():
         (s, m, p), (t, n, q) = (all_paths(z, *parameters(kernel, c)) for z in (x, y))
         same = (2 * s + m)[:, None, :, None] == (2 * t + n)[None, :, None, :]
         expected += softmax(p) @ (same * (1 + x @ y.T)).mean(axis=(2, 3)) @ softmax(q)
-    assert kernel.raw(X[:1], X[1:2])[0, 0] == pytest.approx(expected, 1e-10)
+    a, b = kernel.features(X[:2])
+    assert a @ b == pytest.approx(expected, 1e-10)
+    assert kernel(X[:1], X[1:2])[0, 0] == pytest.approx(expected / np.sqrt((a @ a) * (b @ b)), 1e-10)
 
 
 @pytest.mark.parametrize("cls", [HMMFisher, HMMMarginalised])

@@ -96,10 +96,10 @@ class Chain:
         states = np.exp(logs - logs.max(axis=1, keepdims=True))
         return shares * (states / states.sum(axis=1, keepdims=True)).T[:-1, None]
 
-    def moments(self, rows: np.ndarray) -> np.ndarray:
-        """Return each Gaussian's expected sum of (1, x, x^2) in each series: (series, states, mixtures, powers)."""
-        posteriors = self.posteriors(rows).reshape(-1, len(rows))
-        sums = np.stack([posteriors[:, span] @ rows[span] for span in _spans(rows)])
+    def moments(self, rows: np.ndarray, degree: int) -> np.ndarray:
+        """Return each Gaussian's expected sums of the powers up to `degree`: (series, states, mixtures, powers)."""
+        posteriors, columns = self.posteriors(rows).reshape(-1, len(rows)), 1 + degree * self.mixtures.means.shape[-1]
+        sums = np.stack([posteriors[:, span] @ rows[span, :columns] for span in _spans(rows)])
         return sums.reshape(len(sums), *self.mixtures.weights.shape, -1)
 
 

@@ -15,8 +15,6 @@ from scipy.fft import dct
 
 from seqkern.errors import InputError
 
-WINDOW_SECONDS = 0.025
-SHIFT_SECONDS = 0.01
 COEFFICIENTS = 13
 FILTERS = 26
 PREEMPHASIS = 0.97
@@ -24,6 +22,18 @@ MIN_SAMPLE_RATE = 1000
 
 _SILENCE = np.finfo(float).eps  # the least energy of a band: below the rounding noise of 16-bit audio
 _BLOCK = 256  # frames analysed at once, so that a long recording's spectra are never all in memory
+
+
+@dataclass(frozen=True)
+class Framing:
+    """A window and its shift in seconds, and a factor for each coefficient after the energy."""
+
+    window: float
+    shift: float
+    lifter: tuple[float, ...]
+
+
+STANDARD = Framing(0.025, 0.01, tuple(lifter(np.ones((1, COEFFICIENTS)))[0, 1:]))
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,11 @@ def mfcc(waveform: np.ndarray, sample_rate: int, deltas: bool = False) -> np.nda
     Frames are 25 ms Hamming windows, the last one filled up with zeros, so even a lone sample gives a
     frame. The first coefficient is the log of the frame's energy.
     """
+    static = cepstra(waveform, sample_rate, STANDARD)
+    return with_deltas(static) if deltas else static
+
+
+def cepstra(waveform: np.ndarray, sample_rate: int, framing: Framing) -> np.ndarray:
     samples = np.asarray(waveform, dtype=np.float64)
     if samples.ndim != 1 or samples.size == 0:
         raise InputError(f"The waveform has shape {samples.shape}. Pass one channel with at least a sample.")
@@ -48,22 +63,24 @@ def mfcc(waveform: np.ndarray, sample_rate: int, deltas: bool = False) -> np.nda
         raise InputError("The waveform has NaN or infinity. Remove or interpolate those samples.")
     if not sample_rate >= MIN_SAMPLE_RATE:
         raise InputError(f"The sample rate is {sample_rate}. Give it in Hz, {MIN_SAMPLE_RATE} or more.")
-    analysis = _analysis(sample_rate)
+    analysis = _analysis(sample_rate, framing)
     frames = _frames(preemphasis(samples, PREEMPHASIS), len(analysis.window), analysis.shift)
-    cepstra = np.vstack([_cepstra(frames[i : i + _BLOCK], analysis) for i in range(0, len(frames), _BLOCK)])
-    return with_deltas(cepstra) if deltas else cepstra
+    return np.vstack([_cepstra(frames[i : i + _BLOCK], analysis) for i in range(0, len(frames), _BLOCK)])
 
 
-def with_deltas(features: np.ndarray) -> np.ndarray:
+def with_deltas(features: np.ndarray, reach: int = 2) -> np.ndarray:
     """Append the first and second derivatives of each column."""
-    velocity = _slope(features)
-    return np.hstack([features, velocity, _slope(velocity)])
+    velocity = _slope(features, reach)
+    return np.hstack([features, velocity, _slope(velocity, reach)])
 
 
-def _slope(features: np.ndarray) -> np.ndarray:
-    """The least-squares slope over five frames, with the end frames repeated."""
-    x = features.take(np.arange(-2, len(features) + 2), axis=0, mode="clip")
-    return (x[3:-1] - x[1:-3] + 2 * (x[4:] - x[:-4])) / 10
+def _slope(features: np.ndarray, reach: int) -> np.ndarray:
+    """The least-squares slope over `reach` frames on each side, with the end frames repeated."""
+    x = features.take(np.arange(-reach, len(features) + reach), axis=0, mode="clip")
+    rise = x[reach + 1 :][: len(features)] - x[reach - 1 :][: len(features)]
+    for step in range(2, reach + 1):
+        rise += step * (x[reach + step :][: len(features)] - x[reach - step :][: len(features)])
+    return rise / (reach * (reach + 1) * (2 * reach + 1) / 3)
 
 
 def _frames(samples: np.ndarray, length: int, shift: int) -> np.ndarray:
@@ -78,16 +95,16 @@ def _cepstra(frames: np.ndarray, analysis: _Analysis) -> np.ndarray:
 
 
 @lru_cache(maxsize=16)
-def _analysis(sample_rate: int) -> _Analysis:
-    length = round_half_up(WINDOW_SECONDS * sample_rate)
+def _analysis(sample_rate: int, framing: Framing) -> _Analysis:
+    length = round_half_up(framing.window * sample_rate)
     fft_size = max(512, 1 << (length - 1).bit_length())
     bank = get_filterbanks(FILTERS, fft_size, sample_rate)
     cepstrum = np.zeros((FILTERS + 1, COEFFICIENTS))
-    cepstrum[:-1, 1:] = lifter(dct(np.eye(FILTERS), norm="ortho")[:, :COEFFICIENTS])[:, 1:]
+    cepstrum[:-1, 1:] = dct(np.eye(FILTERS), norm="ortho")[:, 1:COEFFICIENTS] * framing.lifter
     cepstrum[-1, 0] = 1
     return _Analysis(
         window=np.hamming(length),
-        shift=round_half_up(SHIFT_SECONDS * sample_rate),
+        shift=round_half_up(framing.shift * sample_rate),
         fft_size=fft_size,
         bands=np.vstack([bank, np.ones(bank.shape[1])]).T / fft_size,
         cepstrum=cepstrum,

@@ -8,7 +8,8 @@ import numpy as np
 
 from seqkern.data.dataset import About, Item, Kind
 from seqkern.errors import InputError
-from seqkern.features.mfcc import COEFFICIENTS, SHIFT_SECONDS, mfcc
+from seqkern.features.mfcc import COEFFICIENTS, STANDARD, mfcc
+from seqkern.features.onset import FRAMES, onset_cepstra
 from seqkern.features.text import stems
 
 
@@ -26,7 +27,7 @@ def _mfcc(waveform: np.ndarray, about: About, language: str, deltas: bool) -> np
 
 
 def _mfcc_shape(sizes: np.ndarray, dims: int, about: About, deltas: bool) -> tuple[np.ndarray, int]:
-    frames = np.ceil(sizes / (SHIFT_SECONDS * (about.sample_rate or 1))).astype(int)
+    frames = np.ceil(sizes / (STANDARD.shift * (about.sample_rate or 1))).astype(int)
     return frames, COEFFICIENTS * (3 if deltas else 1)
 
 
@@ -37,6 +38,11 @@ def _mfcc_set(deltas: bool) -> FeatureSet:
 FEATURE_SETS = {
     "mfcc13": _mfcc_set(deltas=False),
     "mfcc39": _mfcc_set(deltas=True),
+    "onset39": FeatureSet(
+        ("audio",),
+        lambda waveform, about, language: onset_cepstra(waveform, about.sample_rate or 0),
+        lambda sizes, dims, about: (np.full(len(sizes), FRAMES), 3 * COEFFICIENTS),
+    ),
     "raw": FeatureSet(("series", "text", "biosequence"), lambda item, about, language: item),
     "stems": FeatureSet(("text",), lambda text, about, language: stems(text, language)),
 }

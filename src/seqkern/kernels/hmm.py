@@ -10,7 +10,7 @@ import numpy as np
 from seqkern.data.series import Series, as_series
 from seqkern.features.hmm import Chain, ClassHMMs
 from seqkern.kernels.base import Kernel
-from seqkern.parameters import check_choice
+from seqkern.parameters import check_choice, check_number
 
 SCORES = ("means", "all")
 
@@ -25,8 +25,8 @@ class HMMKernel(ClassHMMs, Kernel):
     kinds = ("audio", "series")
 
     @abstractmethod
-    def _block(self, chain: Chain, moments: np.ndarray) -> np.ndarray:
-        """Return a row of features for each series, from its `Chain.moments`."""
+    def _block(self, chain: Chain, rows: np.ndarray) -> np.ndarray:
+        """Return a row of features for each series in rows of `powers`."""
 
     @property
     def needs_fit(self) -> bool:
@@ -34,10 +34,6 @@ class HMMKernel(ClassHMMs, Kernel):
 
     @property
     def supervised(self) -> bool:
-        return True
-
-    @property
-    def needs_diagonal(self) -> bool:
         return True
 
     @property
@@ -58,19 +54,20 @@ class HMMKernel(ClassHMMs, Kernel):
     def _blocks(self, X: Series) -> Iterator[np.ndarray]:
         batches = list(self._batches(X))
         for chain in self._chains():
-            yield np.vstack([self._block(chain, chain.moments(rows)) for rows in batches])
+            yield np.vstack([self._block(chain, rows) for rows in batches])
 
     def raw(self, X: Series, Y: Series | None) -> np.ndarray:
-        products = np.zeros((len(X), len(Y or X)))
-        for block in self._blocks(X + (Y or [])):
-            products += block[: len(X)] @ block[-products.shape[1] :].T
-        return products
+        """The cosines themselves. Leaving the lengths to `condition` would score each series twice."""
+        items, columns = X + (Y or []), slice(-len(Y or X), None)
+        products, squares = np.zeros((len(X), len(Y or X))), np.zeros(len(items))
+        for block in self._blocks(items):
+            products += block[: len(X)] @ block[columns].T
+            squares += np.einsum("ij,ij->i", block, block)
+        lengths = np.sqrt(np.where(squares > 0, squares, 1))
+        return np.divide(products, np.outer(lengths[: len(X)], lengths[columns]), out=products)
 
     def raw_diag(self, X: Series) -> np.ndarray:
-        return np.sum([np.square(block).sum(axis=1) for block in self._blocks(X)], axis=0)
-
-    def condition(self, raw: np.ndarray, xx: np.ndarray, yy: np.ndarray) -> np.ndarray:
-        return raw / (np.sqrt(np.where(xx > 0, xx, 1)) * np.sqrt(np.where(yy > 0, yy, 1)))
+        return np.any([block.any(axis=1) for block in self._blocks(X)], axis=0).astype(float)
 
     def cost(self, sizes_x: np.ndarray, sizes_y: np.ndarray, dims: int) -> float:
         """Until the kernel is fitted, it reckons with ten classes."""
@@ -86,19 +83,23 @@ class HMMFisher(HMMKernel):
 
     `scores` is "means" for those by the Gaussians' means, and "all" for those by their log deviations and by the
     logits of their weights and of staying in a state too. Each is divided by the root of its Fisher information,
-    taken as if the hidden path were seen.
+    taken as if the hidden path were seen. Its size is then raised to `power` (Perronnin, Sanchez and Mensink 2010),
+    so that a few large scores don't drown the rest.
     """
 
     _: KW_ONLY
     scores: str = "means"
+    power: float = 0.5
 
     def check_params(self) -> None:
         super().check_params()
         check_choice("scores", self.scores, SCORES)
+        check_number("power", self.power, most=1)
 
-    def _block(self, chain: Chain, moments: np.ndarray) -> np.ndarray:
+    def _block(self, chain: Chain, rows: np.ndarray) -> np.ndarray:
+        moments = chain.moments(rows, degree=2 if self.scores == "all" else 1)
         mixtures, stay = chain.mixtures, chain.transitions.diagonal()[:-1]
-        counts, (sums, squares) = moments[..., :1], np.split(moments[..., 1:], 2, axis=-1)
+        counts, sums, squares = np.split(moments, [1, 1 + self.dims_], axis=-1)
         expected = (mixtures.weights / (1 - stay)[:, None])[..., None]  # frames that a Gaussian emits in a series
         gaps = sums - counts * mixtures.means
         scores = [gaps / np.sqrt(expected * mixtures.variances)]
@@ -109,7 +110,8 @@ class HMMFisher(HMMKernel):
                 (counts - visits * mixtures.weights[..., None]) / np.sqrt(expected),
                 (visits[..., 0, 0] * (1 - stay) - 1) / np.sqrt(stay),
             ]
-        return np.hstack([score.reshape(len(moments), -1) for score in scores])
+        block = np.hstack([score.reshape(len(moments), -1) for score in scores])
+        return np.copysign(np.abs(block) ** self.power, block)
 
 
 class HMMMarginalised(HMMKernel):
@@ -119,5 +121,6 @@ class HMMMarginalised(HMMKernel):
     two different Gaussians emitted them. The kernel is the expectation of that under both posteriors.
     """
 
-    def _block(self, chain: Chain, moments: np.ndarray) -> np.ndarray:
-        return moments[..., : 1 + self.dims_].reshape(len(moments), -1) / moments[..., 0].sum(axis=(1, 2))[:, None]
+    def _block(self, chain: Chain, rows: np.ndarray) -> np.ndarray:
+        moments = chain.moments(rows, degree=1)
+        return moments.reshape(len(moments), -1) / moments[..., 0].sum(axis=(1, 2))[:, None]
