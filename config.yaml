@@ -11,7 +11,7 @@ studies:
     task: classify
     corpus: demo-speech # synthetic letters
     features: &both-mfccs [mfcc13, mfcc39]
-    methods: &vert-methods [hmm, svm-dtw-bahlmann, svm-dtw-shimodaira, svm-gak]
+    methods: [hmm, svm-dtw-bahlmann, svm-dtw-shimodaira, svm-gak]
 
   demo-text:
     task: parallel-text
@@ -21,7 +21,11 @@ studies:
     task: classify
     corpus: an4-eset
     features: *both-mfccs
-    methods: *vert-methods
+    methods: &speech-methods [hmm, svm-dtw-bahlmann, svm-dtw-shimodaira, svm-gak, svm-fisher, svm-onset, svm-combined]
+    kernels: &speech-kernels
+      fisher: {features: mfcc39}
+      onset: {type: gak, features: onset39, standardize: false, width: [0.25, 0.5]}
+      combined: {type: sum, of: [onset, fisher], weights: [alignment, equal]}
     published: &vert-results
       - {method: hmm, error_pct: 11.7, corpus: TI46 E-set, source: Vert (2007)}
       - {method: svm-dtw, error_pct: 11.5, corpus: TI46 E-set, source: Vert (2007)}
@@ -31,14 +35,18 @@ studies:
     task: classify
     corpus: fsdd
     features: *both-mfccs
-    methods: *vert-methods
+    methods: *speech-methods
+    kernels:
+      <<: *speech-kernels
+      fisher: {features: mfcc39, n_mix: 3, n_iter: 3} # smaller HMMs, for time
 
   ti46:
     task: classify
     corpus: ti46
     data: # the folder of your licensed copy of LDC93S9
     features: *both-mfccs
-    methods: *vert-methods
+    methods: *speech-methods
+    kernels: *speech-kernels
     published: *vert-results
 
   swiss:

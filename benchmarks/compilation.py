@@ -16,7 +16,7 @@ if "text" in kernel.kinds:
 else:
     X = list(rng.normal(size=(100, 30, 13)))
 start = time.perf_counter()
-kernel.fit(X)(X), kernel(X[:3], X)
+kernel.fit(X, np.arange(100) % 2)(X), kernel(X[:3], X)
 print(f"{sys.argv[1]}: {time.perf_counter() - start:.1f} s")
 """
 

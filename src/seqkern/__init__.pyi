@@ -1,5 +1,6 @@
 from .errors import InputError as InputError
 from .features.mfcc import mfcc as mfcc
+from .features.onset import onset_cepstra as onset_cepstra
 from .gram.geometry import centre_gram as centre_gram
 from .gram.geometry import feature_distances as feature_distances
 from .gram.geometry import normalise_gram as normalise_gram

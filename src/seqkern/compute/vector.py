@@ -95,8 +95,6 @@ def _llvm(name: str) -> Callable[..., Any]:
     def call(builder: Any, *values: Any) -> Any:
         kind = values[0].type
         symbol = f"llvm.{name}.{f'v{kind.count}' if isinstance(kind, ir.VectorType) else ''}f64"
-        if name == "rint" and builder.module.triple.startswith("nvptx"):
-            symbol = "__nv_rint"  # NVIDIA's compiler has this one in its library only
         declared = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind] * len(values)), symbol)
         return builder.call(declared, values)
 

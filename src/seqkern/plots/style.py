@@ -17,7 +17,7 @@ BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW, GREY = PALETTE = (
 )  # fmt: skip
 FIXED_COLOURS = (
     {"svm-gak": BLUE, "svm-dtw-bahlmann": ORANGE, "svm-dtw-shimodaira": GREEN, "hmm": VERMILION}
-    | {"svm-fisher": PURPLE, "svm-combined": SKY}
+    | {"svm-fisher": PURPLE, "svm-onset": GREY, "svm-combined": SKY}
     | {"svm": BLUE, "fda": ORANGE, "k-means": SKY, "spectral": PURPLE, "words": GREEN, "4-mers": PURPLE}
     | {"en": BLUE, "fr": PURPLE, "de": GREEN, "it": ORANGE, "rm": VERMILION}
 )
@@ -31,6 +31,7 @@ KERNEL_NAMES = {
     "dtw-shimodaira": "DTW (Shimodaira)",
     "gapped-kmer": "gapped k-mers",
     "fisher": "Fisher kernel",
+    "onset": "alignment of onsets",
 }
 NAMES = LEARNER_NAMES | {
     "hmm": "HMM",
@@ -38,6 +39,8 @@ NAMES = LEARNER_NAMES | {
     "words": "Words",
     "gappy-4-mers": "Gappy 4-mers",
     "wildcard-4-mers": "Wildcard 4-mers",
+    "onset39": "39 onset cepstra",
+    "onset39+mfcc39": "Onset cepstra and 39 MFCCs",
     "mfcc13": "13 MFCCs",
     "mfcc39": "39 MFCCs with deltas",
 }

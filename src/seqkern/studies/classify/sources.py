@@ -97,6 +97,7 @@ def _refitting(stored: StoredGram, store: ItemStore, labels: np.ndarray, folds: 
         fold = next(fold for fold in folds if fold.name == name)
         train = store.take(fold.train)
         kernel = copy.deepcopy(stored.sweep.kernels[setting]).fit(train, labels[fold.train])
-        return kernel(train), kernel(store.take(fold.test), train)
+        gram, count = kernel(train + store.take(fold.test)), len(train)  # one call computes each item's scores once
+        return gram[:count, :count], gram[count:, :count]
 
     return lambda setting, fold: fitted(setting, fold.name)
