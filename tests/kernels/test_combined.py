@@ -1,10 +1,11 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from reference.items import walks, warped_waves
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import seqkern as sk
 from seqkern.kernels.target_alignment import aligned_weights
@@ -75,3 +76,20 @@ def test_views_of_different_kinds_are_learned_from_and_saved(tmp_path):
 def test_refusals(kernel, message):
     with pytest.raises(sk.InputError, match=message):
         kernel.fit(np.eye(5))
+
+
+def test_a_kernel_that_learns_the_labels_of_noise_gets_no_weight():
+    rng, y = np.random.default_rng(0), np.arange(160) % 4
+    items = list(zip(2 * np.eye(4)[y] + rng.normal(size=(160, 4)), rng.normal(size=(160, 20, 39)), strict=True))
+    kernel = sk.Sum([sk.Gaussian(), sk.HMMFisher(n_states=3, n_mix=2, n_iter=2)], "alignment", views=[0, 1])
+    assert kernel.fit(items, y).weights_[1] < 0.1
+
+
+def test_a_search_reaches_the_members_and_columns_keep_their_names():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(60, 2)), columns=["a", "b"])
+    model = sk.KernelSVC(sum([sk.Gaussian(), 1e-6 * sk.Linear()]))
+    search = GridSearchCV(model, {"kernel__kernels__0__width": [1e-3, 1]}, cv=2).fit(table, table["a"].abs() > 0.7)
+    assert search.best_estimator_.kernel_.kernels_[0].width == 1
+    with pytest.raises(ValueError, match="feature names"):
+        search.predict(table[["b", "a"]])

@@ -44,6 +44,11 @@ class Kernel(ABC):
         return False
 
     @property
+    def on_vectors(self) -> bool:
+        """Whether an item is a row of features, whose columns may have names."""
+        return False
+
+    @property
     def definite(self) -> bool:
         """Whether every Gram matrix is positive semidefinite."""
         return True
@@ -67,12 +72,16 @@ class Kernel(ABC):
     def _require_labels(self, X: Items, y: Any) -> np.ndarray:
         if y is None or len(y) != len(X):
             raise InputError(f"This {type(self).__name__} learns from labels. Call fit(X, y), with one for each item.")
-        return np.asarray(y)
+        y = np.asarray(y)
+        return y.ravel() if y.size == len(y) else y
 
     def __add__(self, other: "Kernel") -> "Kernel":
         from seqkern.kernels.combined import add
 
         return add(self, other) if isinstance(other, Kernel) else NotImplemented
+
+    def __radd__(self, other: Any) -> "Kernel":
+        return self if other == 0 else NotImplemented  # as `sum` begins
 
     def __mul__(self, other: "Kernel | float") -> "Kernel":
         from seqkern.kernels.combined import multiply

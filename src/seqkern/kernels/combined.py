@@ -4,7 +4,7 @@ import copy
 import functools
 import math
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
@@ -12,8 +12,11 @@ import numpy as np
 
 from seqkern.errors import InputError
 from seqkern.kernels.base import Items, Kernel
-from seqkern.kernels.target_alignment import aligned_weights, sample_rows, variance
+from seqkern.kernels.target_alignment import aligned_weights, halves, sample_rows, variance
 from seqkern.parameters import check_choice, check_integer, check_number
+
+Unseen = Callable[[int, np.ndarray, np.ndarray], np.ndarray]
+"""From a kernel's index and two sets of training rows to its matrix on the second, once fitted on the first alone."""
 
 
 @dataclass(eq=False)
@@ -33,9 +36,27 @@ class Combined(Kernel):
     def combine(self, values: Iterable[np.ndarray]) -> np.ndarray:
         """Return the combined values, from an array for each kernel."""
 
-    def weigh(self, grams: Sequence[np.ndarray], y: Any) -> Self:
+    def weigh(self, grams: Sequence[np.ndarray], y: Any, unseen: Unseen) -> Self:
         """Set what depends on the kernels' training matrices."""
         return self
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """A member's parameters have names such as `kernels__0__width`."""
+        members = enumerate(self.kernels) if deep and isinstance(self.kernels, list | tuple) else ()
+        nested = {f"kernels__{i}__{name}": v for i, kernel in members for name, v in kernel.get_params().items()}
+        return super().get_params() | nested
+
+    def set_params(self, **params: Any) -> Self:
+        super().set_params(**{name: value for name, value in params.items() if "__" not in name})
+        for name in filter(lambda name: "__" in name, params):
+            check_choice(f"A parameter of {type(self).__name__}", name, self.get_params())
+            _, index, own = name.split("__", 2)
+            self.kernels[int(index)].set_params(**{own: params[name]})
+        return self
+
+    @property
+    def on_vectors(self) -> bool:
+        return self.views is None and all(kernel.on_vectors for kernel in self.kernels)
 
     @property
     def needs_fit(self) -> bool:
@@ -66,6 +87,7 @@ class Combined(Kernel):
             raise InputError(f"{name} must have an entry for each of the {len(self.kernels)} kernels, not {values!r}.")
 
     def check(self, X: Any, name: str = "X", like: Items = None) -> Items:
+        X = X if hasattr(X, "__len__") else list(X)
         if self.views is None:
             self._members[0].check(X, name)
             X = np.asarray(X) if getattr(X, "ndim", 1) > 1 else X  # a DataFrame's rows
@@ -73,7 +95,7 @@ class Combined(Kernel):
             raise InputError(f"Each item of {name} must be a tuple of its views, as from list(zip(first, second)).")
         for kernel, own in zip(self._members, self._each(X), strict=True):
             kernel.check(own, name)
-        return [_plain(x) if self.views is None else tuple(map(_plain, x)) for x in X]
+        return [_plain(x, self) for x in X]
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.check_params()
@@ -131,25 +153,30 @@ class Sum(Combined):
             self._check_one_each("weights", self.weights)
             for weight in self.weights:
                 check_number("A weight", weight, zero=True)
+            check_number("The sum of the weights", sum(self.weights))
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.check_params()
         items = self.check(X)
-        if self._aligns:
-            self._require_labels(items, y)
+        y = self._require_labels(items, y) if self.supervised else None
         super().fit(items, y)
         if isinstance(self.weights, str):
             rows = sample_rows(len(items))
-            grams = [k(own) for k, own in zip(self.kernels_, self._each([items[row] for row in rows]), strict=True)]
-            self.weigh(grams, np.asarray(y)[rows] if self._aligns else None)
+            views, y = self._each([items[row] for row in rows]), None if y is None else y[rows]
+            grams = [kernel(own) for kernel, own in zip(self.kernels_, views, strict=True)]
+            self.weigh(grams, y, lambda i, *parts: refitted(self.kernels[i], views[i], y, *parts))
         return self
 
-    def weigh(self, grams: Sequence[np.ndarray], y: Any) -> Self:
+    def weigh(self, grams: Sequence[np.ndarray], y: Any, unseen: Unseen) -> Self:
+        """A kernel that has learned the labels would align with them even on noise, so it is judged on others."""
         if isinstance(self.weights, str):
-            rows = sample_rows(len(grams[0]))
-            grams = [gram if len(rows) == len(gram) else gram[np.ix_(rows, rows)] for gram in grams]
-            self.scales_ = np.array([variance(gram) for gram in grams])
-            found = aligned_weights(grams, np.asarray(y)[rows]) * self.scales_ if self._aligns else np.zeros(len(grams))
+            rows, found = sample_rows(len(grams[0])), np.zeros(len(grams))
+            self.scales_ = np.array([variance(gram[np.ix_(rows, rows)]) for gram in grams])
+            if self._aligns:
+                learned = [kernel.supervised for kernel in self.kernels]
+                seen, rows = halves(rows, y[rows]) if any(learned) else (rows, rows)
+                judged = [unseen(i, seen, rows) if learned[i] else K[np.ix_(rows, rows)] for i, K in enumerate(grams)]
+                found = aligned_weights(judged, y[rows]) * list(map(variance, judged))
             self.weights_ = found / found.sum() if found.any() else np.full(len(grams), 1 / len(grams))
         return self
 
@@ -184,5 +211,16 @@ def _terms(kernel: Kernel) -> Iterable[tuple[Kernel, float]]:
     return [(kernel, 1.0)]
 
 
-def _plain(item: Any) -> Any:
+def refitted(kernel: Kernel, items: Sequence[Any], y: np.ndarray, seen: np.ndarray, shown: np.ndarray) -> np.ndarray:
+    """Return the matrix of the items `shown`, under a copy of the kernel that is fitted on those `seen`."""
+    return copy.deepcopy(kernel).fit([items[row] for row in seen], y[seen])([items[row] for row in shown])
+
+
+def _plain(item: Any, kernel: Kernel | None) -> Any:
+    """Return an item as text, an array, or a tuple of those where a kernel has views."""
+    if isinstance(kernel, Combined) and kernel.views is not None:
+        readers = dict(zip(kernel.views, kernel.kernels, strict=True))
+        return tuple(_plain(own, readers.get(view)) for view, own in enumerate(item))
+    if isinstance(kernel, Combined):
+        return _plain(item, kernel.kernels[0])
     return item if isinstance(item, str) else np.atleast_1d(np.asarray(item, dtype=np.float64))

@@ -12,6 +12,16 @@ def sample_rows(count: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE_ITEMS])
 
 
+def halves(rows: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Part the rows so that each label's earlier half is in the first part. Neighbours, often alike, stay together."""
+    labels = np.zeros(len(y)) if y.dtype.kind == "f" else y
+    earlier = np.zeros(len(rows), bool)
+    for label in np.unique(labels):
+        own = np.flatnonzero(labels == label)
+        earlier[own[: (len(own) + 1) // 2]] = True
+    return rows[earlier], rows[~earlier if not earlier.all() else earlier]
+
+
 def variance(gram: np.ndarray) -> float:
     """The items' mean squared distance from their mean in feature space, or 1 where they have none."""
     own = gram.diagonal().mean()

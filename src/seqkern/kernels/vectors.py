@@ -28,6 +28,10 @@ class VectorKernel(Kernel):
     def needs_fit(self) -> bool:
         return self.standardize
 
+    @property
+    def on_vectors(self) -> bool:
+        return True
+
     def check_params(self) -> None:
         check_choice("standardize", self.standardize, (True, False))
 

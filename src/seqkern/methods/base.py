@@ -11,7 +11,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from seqkern.errors import InputError
 from seqkern.gram.geometry import Centred, check_symmetric
 from seqkern.kernels.base import Items, Kernel
-from seqkern.kernels.vectors import VectorKernel
 from seqkern.progress import Progress
 
 CHUNK_VALUES = 2**22
@@ -53,12 +52,13 @@ class KernelMethod(BaseEstimator):
         if reset:
             self.kernel_ = _unfitted(self.kernel)
         items = self.kernel_.check(X)
-        if isinstance(self.kernel, VectorKernel):
+        if self.kernel.on_vectors:
+            rows = np.reshape(items, (len(items), -1))
             if reset and type(X) is np.ndarray:  # which has no column names, and looking for them is slow
                 self.__dict__.pop("feature_names_in_", None)
-                self.n_features_in_ = items.shape[1]
+                self.n_features_in_ = rows.shape[1]
             else:
-                validate_data(self, X if getattr(X, "ndim", 0) == 2 else items, reset=reset, skip_check_array=True)
+                validate_data(self, X if getattr(X, "ndim", 0) == 2 else rows, reset=reset, skip_check_array=True)
         return items
 
     def _fit_gram(self, items: Items, y: Any = None) -> np.ndarray:

@@ -45,7 +45,7 @@ class KernelKMeans(Clustering):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         items = self._check_training(X)
-        gram, rng = np.ascontiguousarray(self._fit_symmetric(items)), check_random_state(self.random_state)
+        gram, rng = np.ascontiguousarray(self._fit_symmetric(items, y)), check_random_state(self.random_state)
         tolerance = 1e-14 * len(gram) * max(np.abs(gram.diagonal()).max(), np.abs(gram[0]).max())
         starts = [_seed(gram, self.n_clusters, rng) for _ in range(self.n_init)]
         inertias = np.array([hartigan(gram, labels, self.n_clusters, tolerance) for labels in starts])
@@ -71,7 +71,7 @@ class SpectralClustering(Clustering):
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        affinity = self._fit_symmetric(self._check_training(X)).clip(0)
+        affinity = self._fit_symmetric(self._check_training(X), y).clip(0)
         originals = _originals(affinity, self.n_clusters)
         copies = np.flatnonzero(originals != np.arange(len(originals)))
         affinity[copies] = affinity[:, copies] = 0

@@ -27,19 +27,19 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelExpansi
         check_integer("n_components", self.n_components)
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self._fit(X)
+        self._fit(X, y)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
-        return self._fit(X)
+        return self._fit(X, y)
 
     def transform(self, X: Any) -> np.ndarray:
         return self._evaluate(X)
 
-    def _fit(self, X: Any) -> np.ndarray:
+    def _fit(self, X: Any, y: Any) -> np.ndarray:
         self.check_params()
         items = self._check_items(X, reset=True)
-        gram = self._fit_centred(items)
+        gram = self._fit_centred(items, y)
         total, self.repair_ = len(items) * gram.variance, 0.0
         if not (self._surely_definite or is_definite(gram.matrix, gram.noise)):
             spectrum = np.linalg.eigvalsh(gram.matrix)

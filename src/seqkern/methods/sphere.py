@@ -46,11 +46,11 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
         check_number("nu", self.nu, zero=True, most=1)
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self._fit(X)
+        self._fit(X, y)
         return self
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
-        return np.where(self._fit(X) <= -self.offset_, 1, -1)
+        return np.where(self._fit(X, y) <= -self.offset_, 1, -1)
 
     def score_samples(self, X: Any, diagonal: Any = None) -> np.ndarray:
         """Return minus the squared distance from the centre."""
@@ -71,13 +71,13 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
         """Return 1 inside or on the sphere, and -1 outside."""
         return np.where(self.decision_function(X, diagonal) >= 0, 1, -1)
 
-    def _fit(self, X: Any) -> np.ndarray:
+    def _fit(self, X: Any, y: Any) -> np.ndarray:
         """Fit, and return the training items' squared distances."""
         self.check_params()
         items = self._check_items(X, reset=True)
         cap = 1 / max(self.nu * len(items), 0.5)  # above 1, a cap binds no weight
         solve = self._solve_by_rows if self._surely_definite else self._solve_whole
-        diagonal, weights, centre, products = solve(items, cap)
+        diagonal, weights, centre, products = solve(items, y, cap)
         support, scale = centre.nonzero()[0], np.abs(diagonal).max()
         self.dual_coef_, self.centre_square_ = centre[support], float(centre @ products)
         self.common_diagonal_ = diagonal.mean() if diagonal.max() - diagonal.min() <= 1e-13 * scale else np.nan
@@ -89,13 +89,13 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
         self.offset_ = -(self.radius_**2)
         return squares
 
-    def _solve_by_rows(self, items: Items, cap: float) -> tuple[np.ndarray, ...]:
+    def _solve_by_rows(self, items: Items, y: Any, cap: float) -> tuple[np.ndarray, ...]:
         """Compute the kernel only for the items that come near the surface or lie beyond it."""
-        kernel = self.kernel_.fit(items)
+        kernel = self.kernel_.fit(items, y)
         raw = kernel.raw_diag(items)
         diagonal = kernel.condition(raw, raw, raw)
         if not np.array_equal(kernel.on_diagonal(diagonal.copy()), diagonal):  # rows would lack that adjustment
-            return self._solve_whole(items, cap)
+            return self._solve_whole(items, y, cap)
 
         def rows(indices: np.ndarray, out: np.ndarray) -> None:
             values = kernel.raw(self._select(items, indices), items)
@@ -108,8 +108,8 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
         self.repair_ = 0.0
         return diagonal, weights, weights, products
 
-    def _solve_whole(self, items: Items, cap: float) -> tuple[np.ndarray, ...]:
-        gram = self._fit_symmetric(items)
+    def _solve_whole(self, items: Items, y: Any, cap: float) -> tuple[np.ndarray, ...]:
+        gram = self._fit_symmetric(items, y)
         centred, diagonal = Centred.of(gram), gram.diagonal()
         if is_definite(centred.matrix, centred.noise):
             centre = weights = _enclose(lambda at, out: np.copyto(out, gram[at]), diagonal, cap)[0]

@@ -8,7 +8,7 @@ from typing import Any
 from seqkern.config import Study, check_known, suggestion
 from seqkern.data.dataset import Kind
 from seqkern.errors import InputError
-from seqkern.kernels.registry import KERNELS
+from seqkern.kernels.registry import COMBINATIONS, KERNELS
 from seqkern.studies.learners import LEARNERS, Learner
 from seqkern.studies.plan import Setting
 
@@ -21,6 +21,8 @@ def kernel_type(study: Study, name: str) -> str:
 
 def kernel_settings(study: Study, name: str, kind: Kind, *, tuned: bool = True) -> list[Setting]:
     """Unless `tuned`, there is nothing to select by, so the kernel has one setting."""
+    if kernel_type(study, name) in COMBINATIONS:
+        raise InputError(f"kernels.{name} is a combination, which the task {study.task} doesn't take. Name one kernel.")
     check_known("kernel", kernel_type(study, name), [key for key, known in KERNELS.items() if kind in known.kinds])
     cls = KERNELS[kernel_type(study, name)]
     given = {key: value for key, value in study.kernels.get(name, {}).items() if key != "type"}
@@ -34,6 +36,10 @@ def kernel_settings(study: Study, name: str, kind: Kind, *, tuned: bool = True) 
         raise InputError(f"kernels.{name} lists several values, and the task {study.task} doesn't choose. Give one.")
     for setting in settings:
         cls(**setting).check_params()
+        if cls(**setting).supervised and not tuned:
+            raise InputError(
+                f"The kernel {name} learns from labels, which the task {study.task} must not use. Try gak."
+            )
     return settings
 
 
@@ -60,12 +66,12 @@ def _grid(place: str, estimator: Any, defaults: dict[str, list[Any]], given: Set
         raise InputError(f"Unknown key {key!r} in {place}. {suggestion(key, known)}")
     seeded = {"random_state": seed} if "random_state" in estimator.get_params(deep=False) else {}
     lists = {key: v if isinstance(v, list) else [v] for key, v in (defaults | given | seeded).items()}
-    values = {key: [_as_typed(value) for value in options] for key, options in lists.items()}
+    values = {key: [as_typed(value) for value in options] for key, options in lists.items()}
     if (count := math.prod(map(len, values.values()))) > MOST_SETTINGS:
         raise InputError(f"{place} has {count:,} combinations, and the limit is {MOST_SETTINGS:,}. Try fewer values.")
     return [dict(zip(values, choice, strict=True)) for choice in itertools.product(*values.values())]
 
 
-def _as_typed(value: Any) -> Any:
+def as_typed(value: Any) -> Any:
     """YAML reads 1e3 as text."""
     return float(value) if isinstance(value, str) and re.fullmatch(r"[\d.]*\d[eE][+-]?\d+", value) else value

@@ -32,6 +32,8 @@ class FeatureMap(TransformerMixin, BaseEstimator, ABC):
         if not isinstance(self.kernel, Kernel):
             raise InputError(f"kernel must be a seqkern kernel, not {self.kernel!r}.")
         self.kernel.check_params()
+        if self.kernel.supervised:
+            raise InputError(f"This {type(self.kernel).__name__} learns from labels, and a feature map takes none.")
         if self.rank is not None:
             check_integer("rank", self.rank, most=MOST_COLUMNS)
         check_integer("random_state", self.random_state, least=0, most=2**32 - 1)

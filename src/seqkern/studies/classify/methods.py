@@ -13,7 +13,7 @@ from seqkern.kernels.vectors import VectorKernel
 from seqkern.studies.learners import LEARNERS, Learner
 from seqkern.studies.plan import VIEW, Method, Part, Setting
 from seqkern.studies.planning import Brief
-from seqkern.studies.settings import MOST_SETTINGS, in_words, kernel_settings, kernel_type, learner_settings
+from seqkern.studies.settings import MOST_SETTINGS, as_typed, in_words, kernel_settings, kernel_type, learner_settings
 
 
 def plan_method(brief: Brief, name: str, learners: dict[str, Learner] = LEARNERS) -> Method:
@@ -32,10 +32,11 @@ def plan_kernel(brief: Brief, name: str) -> dict[str, Any]:
     if kernel_type(brief.study, name) not in COMBINATIONS:
         part = _part(brief, name)
         return {"kernel_settings": part.settings, "parts": [part]}
-    entry = brief.study.kernels.get(name, {})
-    members, own = entry.get("of"), _own_settings(name, entry)
-    if not (isinstance(members, list | dict) and len(members) > 1 and all(isinstance(m, str) for m in members)):
-        raise InputError(f"kernels.{name} needs two kernels or more, as in `of: [gak, fisher]`.")
+    entry = {"type": name} | brief.study.kernels.get(name, {})
+    members = entry.get("of")
+    if not (isinstance(members, list | dict) and 1 < len(members) == len({m for m in members if isinstance(m, str)})):
+        raise InputError(f"kernels.{name} needs two different kernels or more, as in `of: [gak, fisher]`.")
+    own = _own_settings(name, entry)
     for member in members:
         if kernel_type(brief.study, member) in COMBINATIONS:
             raise InputError(f"kernels.{name} holds the combination {member}. List its kernels instead.")
@@ -56,7 +57,7 @@ def plan_kernel(brief: Brief, name: str) -> dict[str, Any]:
 
 def _own_settings(name: str, entry: Setting) -> list[Setting]:
     """A mapping in `of` gives a sum's weights. Otherwise `weights` says how to find them."""
-    weighed, members = entry.get("type") == "sum", entry.get("of")
+    weighed, members = entry["type"] == "sum", entry["of"]
     known = ["type", "of"] + ["weights"] * (weighed and not isinstance(members, dict))
     for key in set(entry) - set(known):
         raise InputError(f"Unknown key {key!r} in kernels.{name}. {suggestion(key, known)}")
@@ -68,9 +69,11 @@ def _own_settings(name: str, entry: Setting) -> list[Setting]:
     ways = ways if isinstance(ways, list) else [ways]
     if not all(isinstance(way, str) for way in ways):
         raise InputError(f"kernels.{name}: give fixed weights in `of`, as in `of: {{gak: 0.7, fisher: 0.3}}`.")
-    settings = [{"weights": way} for way in ([list(members.values())] if isinstance(members, dict) else ways)]
+    settings = [
+        {"weights": way} for way in ([list(map(as_typed, members.values()))] if isinstance(members, dict) else ways)
+    ]
     for setting in settings:
-        Sum([KERNELS["linear"]()] * len(members or "?"), **setting).check_params()
+        Sum([KERNELS["linear"]()] * len(members), **setting).check_params()
     return settings
 
 
@@ -88,6 +91,10 @@ def _part(brief: Brief, name: str) -> Part:
     study, kind = brief.study, brief.about.kind
     entry = dict(study.kernels.get(name, {}))
     features, view = entry.pop("features", None), entry.pop("view", None)
+    if "of" in entry:
+        raise InputError(f"kernels.{name} has `of`, but isn't a combination. Add `type: sum` or `type: product`.")
+    if not isinstance(features, str | None):
+        raise InputError(f"kernels.{name}.features takes one name, not a list.")
     if view is not None:
         check_known("view", str(view), brief.views)
         if features is not None:
@@ -98,7 +105,7 @@ def _part(brief: Brief, name: str) -> Part:
         ):
             entry.setdefault("standardize", True)  # the columns of a table have units of their own
     elif features is not None:
-        suited_features(str(features), kind)
+        suited_features(features, kind)
     settings = kernel_settings(replace(study, kernels={name: entry}), name, kind)
     return Part(name, features, settings, any(KERNELS[kernel_type(study, name)](**s).supervised for s in settings))
 

@@ -11,7 +11,7 @@ from seqkern.atomic import PathLike
 from seqkern.data.store import ItemStore
 from seqkern.gram.stored import StoredGram, submatrix
 from seqkern.kernels.base import Kernel
-from seqkern.kernels.combined import Combined
+from seqkern.kernels.combined import Combined, refitted
 from seqkern.kernels.registry import COMBINATIONS
 from seqkern.studies.plan import Method
 from seqkern.studies.splits import Split
@@ -36,6 +36,7 @@ class Source:
             else _outer(stored)
             for part, stored, store in zip(method.parts, self.matrices, self.stores, strict=False)
         ]
+        self._refits: dict[tuple[int, int, str], np.ndarray] = {}
         self.combined: Combined | None = None
         """The combination of the latest call, as weighed on its training part."""
 
@@ -51,9 +52,15 @@ class Source:
         )
         kernels = [stored.sweep.kernels[i] for stored, i in zip(self.matrices, chosen["settings"], strict=True)]
         self.combined = COMBINATIONS[chosen["type"]](kernels, **chosen["params"]).weigh(
-            trains, self.labels[split.train]
+            trains, self.labels[split.train], functools.partial(self._unseen, chosen["settings"], split)
         )
         return self.combined.combine(trains), self.combined.combine(tests)
+
+    def _unseen(self, settings: list[int], split: Split, part: int, seen: np.ndarray, shown: np.ndarray) -> np.ndarray:
+        if (key := (part, settings[part], split.name)) not in self._refits:
+            kernel, items = self.matrices[part].sweep.kernels[settings[part]], self.stores[part].take(split.train)
+            self._refits[key] = refitted(kernel, items, self.labels[split.train], seen, shown)
+        return self._refits[key]
 
     def weights(self) -> dict[str, float]:
         """The weights of the latest call's sum, by kernel."""
@@ -95,9 +102,10 @@ def _refitting(stored: StoredGram, store: ItemStore, labels: np.ndarray, folds: 
     @functools.lru_cache(maxsize=len(folds))
     def fitted(setting: int, name: str) -> tuple[np.ndarray, np.ndarray]:
         fold = next(fold for fold in folds if fold.name == name)
-        train = store.take(fold.train)
-        kernel = copy.deepcopy(stored.sweep.kernels[setting]).fit(train, labels[fold.train])
-        gram, count = kernel(train + store.take(fold.test)), len(train)  # one call computes each item's scores once
+        count, rows = len(fold.train), np.concatenate([fold.train, fold.test])
+        gram = refitted(
+            stored.sweep.kernels[setting], store.take(rows), labels[rows], np.arange(count), np.arange(len(rows))
+        )
         return gram[:count, :count], gram[count:, :count]
 
     return lambda setting, fold: fitted(setting, fold.name)

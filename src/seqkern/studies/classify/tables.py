@@ -1,6 +1,7 @@
 """The result tables of a classification study."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -57,10 +58,14 @@ def errors_table(outcomes: Outcomes) -> pd.DataFrame:
 
 
 def significance_table(outcomes: Outcomes) -> pd.DataFrame:
-    """Compare the methods in pairs on each feature set, and each method's feature sets in pairs."""
+    """Compare the methods in pairs on each feature set, and each method's feature sets in pairs.
+
+    A method with one run, on features of its own, is compared with every other run.
+    """
+    runs = Counter(method for method, _ in outcomes.wrong)
     rows, groups, counts = [], outcomes.groups, outcomes.counts
     for (a, wrong_a), (b, wrong_b) in itertools.combinations(outcomes.wrong.items(), 2):
-        if a[0] == b[0] or a[1] == b[1]:
+        if a[0] == b[0] or a[1] == b[1] or 1 in (runs[a[0]], runs[b[0]]):
             only_a, only_b = int(counts @ (wrong_a > wrong_b)), int(counts @ (wrong_a < wrong_b))
             p_values = mcnemar_p_value(only_a, only_b), paired_p_value(wrong_a, wrong_b, groups, counts)
             rows.append([*a, *b, round(100 * (only_a - only_b) / counts.sum(), 3), len(set(groups)), *p_values])
