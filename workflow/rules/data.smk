@@ -55,6 +55,7 @@ rule read_view:
         **FOR_VIEW,
     params:
         view=view_options,
+        study=view_study,
         source=view_source,
         digest=view_digest,
         code=code_of("data", "features"),

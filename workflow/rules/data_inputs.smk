@@ -1,5 +1,7 @@
 # What the jobs that read data depend on.
 
+from pathlib import Path
+
 from seqkern.config import READING
 from seqkern.provenance import data_state
 from seqkern.studies.plan import VIEW
@@ -24,14 +26,21 @@ def data_digest(wildcards):
 
 
 def view_options(wildcards):
-    """A view without data of its own lies in the study's table, and has its names for columns."""
+    """Values in the study's own table have no `data`, also where the config names it."""
     study = study_of(wildcards)
     view = study.views[wildcards.view]
-    return view if view.get("data") else {"data": study.data, "columns": study.columns} | view
+    files = {Path(path).expanduser().resolve() for path in (view.get("data"), study.data) if path}
+    return view | {"data": None} if view.get("values") and study.data and len(files) == 1 else view
+
+
+def view_study(wildcards):
+    return {name: getattr(study_of(wildcards), name) for name in ("data", "test", "kind", "columns")}
 
 
 def view_source(wildcards):
     view = view_options(wildcards)
+    if not view["data"]:
+        return data_source(wildcards.study)
     return {"paths": [view["data"]], "columns": view.get("columns"), "listing": not view.get("values")}
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from seqkern.atomic import PathLike
 from seqkern.data.corpora.catalogue import CORPORA
@@ -14,7 +13,6 @@ from seqkern.data.languages import language_code
 from seqkern.data.parallel import read_parallel
 from seqkern.data.readers.dispatch import read_data
 from seqkern.data.results import write_table
-from seqkern.data.spreadsheet import parse_numbers
 from seqkern.data.store import write_items
 from seqkern.errors import InputError
 from seqkern.records import write_json
@@ -27,28 +25,17 @@ def load_dataset(folder: Path, task: str, corpus: str | None, data: str | None, 
         if task == "parallel-text":
             return read_parallel(path, options["languages"])
         test = options["test"] and Path(options["test"]).expanduser()
-        dataset = read_data(path, test=test, **{name: options[name] for name in ("kind", "columns", "sample_rate")})
+        reading = {name: options[name] for name in ("kind", "columns", "sample_rate")}
+        dataset = read_data(path, test=test, targets=task == "regress", **reading)
         language, dimensions = language_code(options["language"] or ""), dataset.table.attrs.get("dimensions", ())
         about = replace(dataset.about, language=language, dimensions=dimensions, columns=options["columns"])
-        return replace(dataset, about=about, table=_with_targets(dataset) if task == "regress" else dataset.table)
+        return replace(dataset, about=about)
     known = CORPORA[corpus]
     if known.licensed:
         if not data:
             raise InputError(f"{corpus} is licensed. Name the folder of your copy as `data` of the study.")
         folder = Path(data).expanduser()
     return known.module.load(folder, **{name: options[name] for name in known.options})
-
-
-def _with_targets(dataset: Dataset) -> pd.DataFrame:
-    """Return the table with its labels as numbers, in one spelling."""
-    table, name = dataset.table, dataset.about.name
-    if "label" not in table:
-        raise InputError(f"{name} has no values to predict. Name their column, as in `columns: {{label: price}}`.")
-    try:
-        targets = parse_numbers(name, table.set_index("id")["label"])
-    except InputError as error:
-        raise InputError(str(error).replace(", line ", ", item ", 1) + " For classes, use `task: classify`.") from None
-    return table.assign(label=[repr(target) for target in targets.tolist()])
 
 
 def save_dataset(dataset: Dataset, items: PathLike, table: PathLike, about: PathLike) -> None:

@@ -1,20 +1,22 @@
-"""Other data about a study's items, joined to them by id."""
+"""Other data about a study's items."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, Self
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Item, Kind
+from seqkern.data.joins import Join
 from seqkern.data.languages import language_code
-from seqkern.data.readers.columns import Columns, column_key
-from seqkern.data.readers.dispatch import read_data, read_new
-from seqkern.data.readers.entry import MARKS
+from seqkern.data.readers.columns import column_key
+from seqkern.data.readers.dispatch import checked_request, data_name, read_data, read_new, read_parts
+from seqkern.data.readers.entry import MARKS, Entry
 from seqkern.errors import InputError
 from seqkern.records import read_json
+
+if TYPE_CHECKING:
+    import pandas as pd  # slow to import, as is seqkern.data.values through it
 
 
 @dataclass(frozen=True)
@@ -34,56 +36,75 @@ class View:
     def load(cls, path: PathLike) -> Self:
         return cls.from_dict(read_json(path))
 
-    def read_new(self, path: PathLike) -> dict[str, Item]:
-        about = self.about
-        if self.values:
-            return read_numbers(path, self.values, about.columns)
-        return dict(read_new([path], about, columns=about.columns, dimensions=about.dimensions))
+    def finder(self, path: PathLike | None, predicted: Sequence[PathLike]) -> Callable[[Entry], Item]:
+        """Return what finds the view of an item to predict: in `path`, or else in the `predicted` tables."""
+        about, columns = self.about, self.about.columns or {}
+        if not self.values:
+            items = read_new([path] if path else predicted, about, columns=columns, dimensions=about.dimensions)
+            return Join(self.name, dict(items)).find
+        from seqkern.data.values import OwnValues, read_values
+
+        if path:
+            return read_values(self.name, path, self.values, columns).find
+        return OwnValues(self.name, self.values, columns).find
+
+
+@dataclass(frozen=True)
+class Source:
+    """The keys that say how to read a study's data, or a view's."""
+
+    data: str | None = None
+    test: str | None = None
+    kind: Kind | None = None
+    columns: dict[str, str] | None = None
+    language: str | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(path).expanduser() for path in (self.data, self.test) if path]
 
 
 def read_view(
-    path: PathLike,
-    values: Sequence[str] = (),
-    kind: Kind | None = None,
-    columns: dict[str, str] | None = None,
-    language: str = "",
-) -> tuple[About, dict[str, Item]]:
-    """Return the items by id: rows of the columns `values`, or without any, what `read_data` finds."""
+    name: str, view: Source, values: Sequence[str], study: Source, table: "pd.DataFrame"
+) -> tuple[About, list[Item]]:
+    """Return an item for each row of the study's `table`: the columns `values`, or else what `read_data` finds."""
+    from seqkern.data.values import OwnValues, read_values
+
+    path, theirs = (view.paths or study.paths)[0], checked_request(None, study.columns).columns
+    own = path.resolve() in map(Path.resolve, study.paths)
+    shared = {key: typed for key, typed in theirs.items() if own or (values and key == "group")}
+    columns = shared | dict(checked_request(None, view.columns).columns)
+    marks = [*MARKS, *(names[mark] for names in (theirs, columns) for mark in MARKS if mark in names)]
+    about = About("series", data_name(path), dimensions=values, columns=columns or None)
+    _refuse_marks(name, values, marks)
+    if not view.data:
+        entries = read_parts(path, study.test and study.paths[1], checked_request(study.kind, theirs))
+        return about, list(map(OwnValues(name, values, columns).find, entries))
     if values:
-        return About("series", Path(path).name, dimensions=values, columns=columns), read_numbers(path, values, columns)
+        join = read_values(name, path, values, columns)
+    else:
+        if own:
+            _refuse_marks(name, [columns[key] for key in ("text", "sequence") if key in columns], marks)
+        about, join = _read_items(name, path, replace(view, columns=about.columns))
+        _refuse_marks(name, about.dimensions, marks)
+    return about, list(map(join.exact, table["id"], table.get("group", [""] * len(table))))
+
+
+def _read_items(name: str, path: Path, view: Source) -> tuple[About, Join]:
     try:
-        data = read_data(path, kind=kind, columns=columns)
+        data = read_data(path, kind=view.kind, columns=view.columns)
     except InputError as error:
         raise InputError(f"{error} For a row of numbers an item, list the view's columns as `values`.") from None
     dimensions = data.table.attrs.get("dimensions", ())
-    about = replace(data.about, language=language_code(language), dimensions=dimensions, columns=columns)
-    return about, dict(zip(data.table["id"], data.items, strict=True))
+    language = language_code(view.language or "")
+    about = replace(data.about, language=language, dimensions=dimensions, columns=view.columns)
+    return about, Join(name, dict(zip(data.table["id"], data.items, strict=True)))
 
 
-def read_numbers(path: PathLike, values: Sequence[str], columns: Mapping[str, str] | None) -> dict[str, Item]:
-    """Return each row's numbers as a series of one frame, under its id, or else its path."""
-    from seqkern.data.spreadsheet import parse_numbers, read_spreadsheet  # pandas is slow to import
-
-    names, renamed = [column_key(value) for value in values], dict(columns or {})
-    for name in set(names) & {column_key(renamed.get(mark, mark)) for mark in MARKS}:
-        raise InputError(f"{path}: the column {name} says what is to be predicted or tested. Leave it out of `values`.")
-    table = read_spreadsheet(path, Columns(tuple(names), one_of=("id", "path"), renamed=renamed))
-    ids = table["id"] if "id" in table else table["path"].str.replace("\\", "/")
-    if len(repeated := ids[ids.duplicated()]):
+def _refuse_marks(view: str, read: Iterable[str], marks: Iterable[str]) -> None:
+    keys = set(map(column_key, marks))
+    if column := next((column for column in read if column_key(column) in keys), None):
         raise InputError(
-            f"{path}, line {repeated.index[0]}: {repeated.iloc[0]} has a row already. Give each its own id."
+            f"The view {view} reads the column {column}, which says what is to be predicted or tested. Leave it out "
+            "of the view, or rename it if it holds something else."
         )
-    numbers = np.column_stack([parse_numbers(path, table[name]) for name in names])
-    for row, column in np.argwhere(np.isnan(numbers))[:1]:
-        raise InputError(f"{path}, line {table.index[row]}: {values[column]} is empty. Fill it in, or leave it out.")
-    return dict(zip(ids, numbers[:, None, :], strict=True))
-
-
-def by_id(ids: Iterable[str], items: Mapping[str, Item], view: str) -> list[Item]:
-    try:
-        return [items[name] for name in ids]
-    except KeyError as error:
-        raise InputError(
-            f"The view {view} has no item {error.args[0]}. Its ids look like {next(iter(items))}. Give both the data "
-            "and the view a column id, with the same ids."
-        ) from None

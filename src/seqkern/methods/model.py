@@ -2,7 +2,7 @@
 
 import itertools
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,10 @@ import pandas as pd
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Item
-from seqkern.data.readers.dispatch import read_new
+from seqkern.data.readers.dispatch import new_entries
+from seqkern.data.readers.entry import Entry
 from seqkern.data.readers.formats import format_of
-from seqkern.data.views import View, by_id
+from seqkern.data.views import View
 from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps import KmerMap
@@ -66,12 +67,12 @@ class Model:
         warning counts them. `views` gives the file of each named view.
         """
         about, unlabelled, paths = self.about, 0, list(paths)
-        others = self._read_views(paths, views or {})
-        pairs = read_new(paths, about, columns=about.columns, dimensions=about.dimensions)
+        finders = self._finders(paths, views or {})
+        pairs = new_entries(paths, about, columns=about.columns, dimensions=about.dimensions)
         if about.kind == "biosequence" and not self.views and self._letters.islower():
-            pairs = ((name, str(item).lower()) for name, item in pairs)  # files are read in upper case
-        for ids, items in _chunks(pairs):
-            joined = [by_id(ids, found, name) for name, found in others.items()]
+            pairs = ((entry, str(item).lower()) for entry, item in pairs)  # files are read in upper case
+        for entries, items in _chunks(pairs):
+            ids, joined = [entry.id for entry in entries], [list(map(find, entries)) for find in finders]
             try:
                 X = self.transform(list(zip(items, *joined, strict=True)) if joined else items)
                 scores = self._scores(X)
@@ -88,16 +89,15 @@ class Model:
                 stacklevel=2,
             )
 
-    def _read_views(self, paths: list[PathLike], given: Mapping[str, PathLike]) -> dict[str, dict[str, Item]]:
-        """A view that lay in the study's own table is looked for in the table to predict."""
-        for name in set(given) - {view.name for view in self._named}:
-            raise InputError(f"The model has no view {name!r}. Leave it out.")
+    def _finders(self, paths: list[PathLike], given: Mapping[str, PathLike]) -> list[Callable[[Entry], Item]]:
+        """A view that lay in the study's own table is looked for in the tables to predict."""
+        for name in sorted(set(given) - {view.name for view in self._named}):
+            warnings.warn(f"The model uses no view {name!r}, so {given[name]} is not read.", stacklevel=3)
+        tables = all(format_of(Path(path)) == "table" or Path(path).is_dir() for path in paths)
         for view in self._named:
-            if view.name not in given and not (
-                view.about.name == self.about.name and format_of(Path(paths[0])) == "table"
-            ):
+            if view.name not in given and not (view.about.name == self.about.name and tables):
                 raise InputError(f"The model needs the view {view.name} too. Add --view {view.name}=FILE.")
-        return {view.name: view.read_new(given.get(view.name, paths[0])) for view in self._named}
+        return [view.finder(given.get(view.name), paths) for view in self._named]
 
     @property
     def _map(self) -> Any:
@@ -145,14 +145,14 @@ def _extract(X: Any, about: About, features: str) -> Any:
     return [FEATURE_SETS[features].extract(item, about, about.language) for item in X]
 
 
-def _chunks(pairs: Iterator[tuple[str, Item]]) -> Iterator[tuple[list[str], list[Item]]]:
+def _chunks(pairs: Iterator[tuple[Entry, Item]]) -> Iterator[tuple[list[Entry], list[Item]]]:
     while True:
-        ids, items, size = [], [], 0
-        for name, item in itertools.islice(pairs, CHUNK_ITEMS):
-            ids.append(name)
+        entries, items, size = [], [], 0
+        for entry, item in itertools.islice(pairs, CHUNK_ITEMS):
+            entries.append(entry)
             items.append(item)
             if (size := size + (len(item) if isinstance(item, str) else item.size)) > CHUNK_SIZE:
                 break
-        if not ids:
+        if not entries:
             return
-        yield ids, items
+        yield entries, items

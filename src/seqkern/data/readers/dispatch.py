@@ -29,21 +29,27 @@ def read_data(
     kind: Kind | None = None,
     columns: Mapping[str, str] | None = None,
     sample_rate: int | None = None,
+    targets: bool = False,
 ) -> Dataset:
     """Read a file or folder. `test` is a second one, and `columns` maps our names for columns to the user's.
 
     For series, `table.attrs["dimensions"]` holds a name for each dimension, which is empty if it has none.
+    With `targets`, the labels must be numbers, and get one spelling.
     """
     import pandas as pd  # slow to import, and not needed to predict
 
     request = checked_request(kind, columns)
-    entries = _read_parts(Path(path), test, request)
+    entries = read_parts(Path(path), test, request)
     kind = kind or inferred_kind(entries)
     entries = list(_as_kind(entries, kind, "Give the data one kind, and set `kind` only to that."))
     if len(entries) == 1:
         raise InputError(f"{path} holds one item, and a study needs many. Name a folder or a manifest of such files.")
     marks = settle_marks(entries)
     check_distinct(entries)
+    if targets:
+        from seqkern.data.readers.targets import settle_targets
+
+        settle_targets(entries, data_name(path), request.columns.get("label", "label"))
     table = pd.DataFrame({name: [getattr(entry, name) for entry in entries] for name in ("id", *marks)}, dtype=str)
     about = About(kind, data_name(path))
     if kind == "audio":
@@ -80,6 +86,13 @@ def read_new(
     `dimensions` is what `read_data` noted of the training series. It picks a table's columns by name, and tells one
     multivariate series from an array of many.
     """
+    return ((entry.id, item) for entry, item in new_entries(paths, about, columns=columns, dimensions=dimensions))
+
+
+def new_entries(
+    paths: Iterable[PathLike], about: About, *, columns: Mapping[str, str] | None = None, dimensions: Sequence[str] = ()
+) -> Iterator[tuple[Entry, Item]]:
+    """Yield the items of `read_new`, each with all that its source says of it."""
     request = Request(about.kind, _checked(columns), predicting=True, dimensions=tuple(dimensions))
     parts = [part.path for path in paths for part in parts_of(Path(path))]
     entries = (
@@ -95,9 +108,9 @@ def read_new(
         if isinstance(cut := entry.item, Segment):
             from seqkern.data.audio import read_audio
 
-            yield entry.id, read_audio(entry.path, start=cut.start, end=cut.end, sample_rate=about.sample_rate)[0]
+            yield entry, read_audio(entry.path, start=cut.start, end=cut.end, sample_rate=about.sample_rate)[0]
         else:
-            yield entry.id, cut
+            yield entry, cut
 
 
 def _suited(entry: Entry, request: Request) -> Entry:
@@ -142,7 +155,7 @@ def _checked(columns: Mapping[str, str] | None) -> dict[str, str]:
     return {name: str(typed) for name, typed in (columns or {}).items()}
 
 
-def _read_parts(path: Path, test: PathLike | None, request: Request) -> list[Entry]:
+def read_parts(path: Path, test: PathLike | None, request: Request) -> list[Entry]:
     entries: list[Entry] = []
     clash = False
     for part in parts_with_test(path, None if test is None else Path(test)):

@@ -52,8 +52,18 @@ class Segment:
 
 
 @dataclass(slots=True)
+class TableRow:
+    path: Path
+    line: int
+    separator: str
+
+
+@dataclass(slots=True)
 class Entry:
-    """An item, which lies at `place` in the file `path`. `origin` is the row of the manifest that lists that file."""
+    """An item, which lies at `place` in the file `path`. `origin` is the row of the manifest that lists that file.
+
+    `row` is the row of a table that gives the item, or its first frame.
+    """
 
     id: str
     kind: Kind
@@ -66,6 +76,7 @@ class Entry:
     fold: str = ""
     origin: str = ""
     dimensions: tuple[str, ...] = ()
+    row: TableRow | None = None
 
     @property
     def where(self) -> str:

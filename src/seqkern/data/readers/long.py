@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from seqkern.data.readers.columns import column_key
-from seqkern.data.readers.entry import MARKS, Entry, File, Request, frames
+from seqkern.data.readers.entry import MARKS, Entry, File, Request, TableRow, frames
 from seqkern.data.readers.lines import MISSING, TOTAL, total_error
 from seqkern.data.readers.times import rank_times
 from seqkern.data.spreadsheet import parse_numbers
@@ -43,7 +43,7 @@ def read_long(file: File, blocks: Iterable[pd.DataFrame], request: Request) -> I
     for block in blocks:
         time = _time_column(path, block)
         names = names or _value_columns(path, block, time, request)
-        wanted = ["id", *(() if request.predicting else MARKS)]
+        wanted = ["id", *(["group"] * ("id" in block) if request.predicting else MARKS)]  # a view may join by group
         unused = [name for name in block if name not in (time, *names) and request.predicting and "id" not in block]
         wanted += unused
         for name, column in [("time", time), *zip(wanted, wanted, strict=True)]:
@@ -65,6 +65,7 @@ def read_long(file: File, blocks: Iterable[pd.DataFrame], request: Request) -> I
     order = np.argsort(owners, kind="stable")
     if "time" in coded:
         order = _by_time(path, coded["time"], owners, lines, block.attrs)
+    separator = block.attrs["separator"]
     for index, end in enumerate(np.cumsum(counts).tolist()):
         rows = order[end - counts[index] : end]
         name, place = (file.id(ids[index]), f"line {firsts[index]}") if ids else (file.name, "")
@@ -73,6 +74,7 @@ def read_long(file: File, blocks: Iterable[pd.DataFrame], request: Request) -> I
             gap = lines[rows[np.isnan(series).any(axis=1).argmax()]]
             series = frames(series, path, f"line {gap}: {name if ids else 'the series'}")
         entry = Entry(name, "series", series, path, place, dimensions=names)
+        entry.row = TableRow(path, int(firsts[index]), separator)
         for mark, cells in marks.items():
             setattr(entry, mark, cells[index])
         yield entry

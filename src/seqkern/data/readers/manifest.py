@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from seqkern.data.readers.contents import listed_path
-from seqkern.data.readers.entry import MARKS, Entry, File, Request, Segment, no_id_error
+from seqkern.data.readers.entry import MARKS, Entry, File, Request, Segment, TableRow, no_id_error
 from seqkern.data.spreadsheet import parse_numbers
 from seqkern.errors import InputError
 
@@ -31,7 +31,7 @@ def read_manifest(file: File, blocks: Iterable[pd.DataFrame], request: Request, 
                 if cut and entry.kind != "audio":
                     raise InputError(f"{origin}: only recordings have a start and an end. Remove those columns.")
                 entry.item = Segment(start, end) if cut else entry.item
-                entry.origin = origin
+                entry.origin, entry.row = origin, TableRow(file.path, line, block.attrs["separator"])
                 yield _marked(entry, row)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from seqkern.data.dataset import Kind
-from seqkern.data.readers.entry import Entry, File, Request
+from seqkern.data.readers.entry import Entry, File, Request, TableRow
 from seqkern.data.readers.spans import Place
 
 
@@ -30,9 +30,13 @@ class Strings(Protocol):
         """Return where an item starts, soon after the byte `offset`, or where the file ends."""
 
 
-def read_strings(file: File, strings: Strings) -> Iterator[Entry]:
+def read_strings(file: File, strings: Strings, separator: str = "") -> Iterator[Entry]:
+    """Only a table has a `separator`."""
     for count, record in enumerate(strings.records(), start=1):
-        yield as_entry(record, file.id(record.id) if record.id else f"{file.name}:{count}", strings.kind)
+        entry = as_entry(record, file.id(record.id) if record.id else f"{file.name}:{count}", strings.kind)
+        if separator:
+            entry.row = TableRow(file.path, record.place.line, separator)
+        yield entry
 
 
 def as_entry(record: Record, name: str, kind: Kind) -> Entry:

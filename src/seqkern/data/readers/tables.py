@@ -37,7 +37,7 @@ def read_table(file: File, request: Request, read_file: Reader) -> Iterator[Entr
             return _read_one_series(file, request)
     sheet = open_sheet(file, request)
     if texts := TextTable.of(sheet, request):
-        return read_strings(file, texts)
+        return read_strings(file, texts, sheet.separator)
     if "path" not in sheet.names:
         return read_long(file, read_blocks(sheet), request)
     if file.listed:
