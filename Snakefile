@@ -22,6 +22,10 @@ HOME = Path(workflow.current_basedir)
 CONSOLE = Console.attach(workflow)
 
 
+onstart:
+    drop_idle_rate_limit()
+
+
 onsuccess:
     CONSOLE.succeed()
 

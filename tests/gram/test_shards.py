@@ -14,7 +14,7 @@ from seqkern.gram.tiles import Tiling
 
 
 def test_shards_hold_each_tile_once_and_cost_about_the_same():
-    tiling = Tiling(np.random.default_rng(0).integers(3, 80, size=1227))
+    tiling = Tiling(np.random.default_rng(0).integers(3, 80, size=1227), 10)
     costs = tiling.costs(lambda x, y: float(x.sum() * y.sum()))
     parts = tiling.divide(costs, 7)
     assert sorted(tile for part in parts for tile in part) == tiling.tiles

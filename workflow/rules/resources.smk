@@ -63,3 +63,12 @@ def threads_for_learner(wildcards, input, attempt):
     """On one machine, a job takes the share of the cores that it needs of the memory, so that few run at once."""
     share = budget.learner_need(plan_of(wildcards.study)).mem_mb() / (1000 * node_gb(wildcards))
     return max(1, math.ceil(share * (workflow.cores or 1))) if workflow.local_exec and not workflow.remote_exec else 1
+
+
+def drop_idle_rate_limit():
+    """Snakemake's default limit of 100 jobs a second never binds here, but each job adds a timer that wakes the
+    scheduler every second from then on. After some hundred jobs that takes a whole core. A lower limit stays.
+    """
+    limiter = workflow.scheduler.job_rate_limiter
+    if limiter is not None and limiter.max_jobs >= 100 * limiter.timespan:
+        workflow.scheduler.job_rate_limiter = None

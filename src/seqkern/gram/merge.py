@@ -22,7 +22,7 @@ def merge_shards(
 
     A shard that is cut off, damaged or foreign is computed again first.
     """
-    tiling, origin = Tiling(ItemStore(items).sizes), Origin.of(items, kernels, code, shards=len(shards))
+    origin = Origin.of(items, kernels, code, shards=len(shards))
     home: dict[Tile, PathLike] = {}
     for index, shard in enumerate(shards):
         if not is_sound(shard, replace(origin, shard=index)):
@@ -30,9 +30,10 @@ def merge_shards(
 
             log.warning("%s is damaged, or comes from other data or settings. Computing it again.", shard)
             write_shard(shard, items, kernels, index, len(shards), code)
-        tiles, layers = read_contents(shard)
+        tiles, layers, blocks = read_contents(shard)
         home |= dict.fromkeys(tiles, shard)
 
+    tiling = Tiling(ItemStore(items).sizes, blocks)
     count = len(tiling.order)
     with atomic(path) as scratch, scratch.open("wb") as file:
         layout = {"descr": "<f8", "fortran_order": False, "shape": (layers, count, count)}

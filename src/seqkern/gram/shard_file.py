@@ -33,10 +33,12 @@ class Origin:
         return cls(ItemStore(items).digest, hashlib.sha256(Path(kernels).read_bytes()).hexdigest(), code, shard, shards)
 
 
-def write_tiles(path: PathLike, origin: Origin, tiles: list[Tile], layers: int, values: Iterable[np.ndarray]) -> None:
+def write_tiles(
+    path: PathLike, origin: Origin, tiles: list[Tile], layers: int, blocks: int, values: Iterable[np.ndarray]
+) -> None:
     """`values` yields each layer of the first tile, then of the second, and so on."""
     with atomic(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        header = {"origin": asdict(origin), "tiles": tiles, "layers": layers}
+        header = {"origin": asdict(origin), "tiles": tiles, "layers": layers, "blocks": blocks}
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header))
         for name, array in zip(_names(tiles, layers), values, strict=True):
             with archive.open(name, "w") as member:
@@ -54,11 +56,11 @@ def is_sound(path: PathLike, origin: Origin) -> bool:
         return False
 
 
-def read_contents(path: PathLike) -> tuple[list[Tile], int]:
-    """Return a shard's tiles and their number of layers."""
+def read_contents(path: PathLike) -> tuple[list[Tile], int, int]:
+    """Return a shard's tiles their number of layers, and the `blocks` of their tiling."""
     with zipfile.ZipFile(path) as archive:
         header = json.loads(archive.read(HEADER))
-    return [(i, j) for i, j in header["tiles"]], header["layers"]
+    return [(i, j) for i, j in header["tiles"]], header["layers"], header["blocks"]
 
 
 def read_tiles(path: PathLike, tiles: list[Tile], layer: int) -> Iterable[np.ndarray]:

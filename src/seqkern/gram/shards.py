@@ -10,7 +10,6 @@ from seqkern.atomic import PathLike
 from seqkern.data.store import ItemStore
 from seqkern.gram.shard_file import Origin, is_sound, write_tiles
 from seqkern.gram.sweep import Sweep
-from seqkern.gram.tiles import Tiling
 
 log = logging.getLogger(__name__)
 
@@ -25,12 +24,12 @@ def write_shard(path: PathLike, items: PathLike, kernels: PathLike, shard: int, 
         log.info("kept %s", path)
         return
     store, sweep = ItemStore(items), Sweep.load(kernels)
-    tiling = Tiling(store.sizes)
+    tiling = sweep.tiling(store.sizes)
     tiles = tiling.divide(tiling.costs(functools.partial(sweep.cost, dims=store.dims)), shards)[shard]
 
     def values() -> Iterator[np.ndarray]:
         for i, j in tiles:
             yield from sweep.raw(store.take(tiling.blocks[i]), None if i == j else store.take(tiling.blocks[j]))
 
-    write_tiles(path, origin, tiles, len(sweep.layers), values())
+    write_tiles(path, origin, tiles, len(sweep.layers), sweep.kernels[0].blocks, values())
     log.info("computed %s", path)

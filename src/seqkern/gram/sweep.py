@@ -7,6 +7,7 @@ import numpy as np
 
 from seqkern.atomic import PathLike
 from seqkern.errors import InputError
+from seqkern.gram.tiles import Tiling
 from seqkern.kernels.base import Items, Kernel
 from seqkern.kernels.registry import KERNELS
 from seqkern.kernels.state import describe, restore
@@ -32,6 +33,9 @@ class Sweep:
     @property
     def needs_fit(self) -> bool:
         return any(kernel.needs_fit for kernel in self.kernels)
+
+    def tiling(self, sizes: np.ndarray) -> Tiling:
+        return Tiling(sizes, self.kernels[0].blocks)
 
     def fit(self, X: Items, y: Any = None) -> Self:
         for kernel in self.kernels:

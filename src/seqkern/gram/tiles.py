@@ -7,19 +7,19 @@ from collections.abc import Callable
 import numpy as np
 
 Tile = tuple[int, int]
-LEAST_SIDE, MOST_SIDE, BLOCKS = 32, 512, 10
+LEAST_SIDE, MOST_SIDE = 32, 512
 
 
 class Tiling:
-    """Items sorted by length and cut into blocks. Tile (i, j), with i <= j, is block i against block j.
+    """Items sorted by length and cut into about `blocks` blocks, or more where those would be large.
 
-    The tiles depend on the lengths alone. A tile is always computed in one call, so the matrix is the same, bit
-    for bit, however the tiles are spread over shards.
+    Tile (i, j), with i <= j, is block i against block j. A tile is always computed in one call, so the matrix is
+    the same, bit for bit, however the tiles are spread over shards.
     """
 
-    def __init__(self, sizes: np.ndarray) -> None:
+    def __init__(self, sizes: np.ndarray, blocks: int) -> None:
         self.sizes = sizes
-        side = min(MOST_SIDE, LEAST_SIDE * math.ceil(len(sizes) / (BLOCKS * LEAST_SIDE)))
+        side = min(MOST_SIDE, LEAST_SIDE * math.ceil(len(sizes) / (blocks * LEAST_SIDE)))
         self.order = np.argsort(sizes, kind="stable")
         self.blocks = [self.order[start : start + side] for start in range(0, len(sizes), side)]
         self.tiles = [(i, j) for i in range(len(self.blocks)) for j in range(i, len(self.blocks))]

@@ -33,6 +33,9 @@ class Kernel(ABC):
     grid: ClassVar[dict[str, list[Any]]] = {}
     """The values that a study tries for each parameter that its config leaves out."""
 
+    blocks: ClassVar[int] = 10
+    """Into how many blocks a study cuts few items. Each block is read once for every other."""
+
     @property
     def needs_fit(self) -> bool:
         """Whether any value depends on the training data."""

@@ -23,6 +23,7 @@ class HMMKernel(ClassHMMs, Kernel):
     """
 
     kinds = ("audio", "series")
+    blocks = 1  # nearly all the time goes into scoring each item
 
     @abstractmethod
     def _block(self, chain: Chain, rows: np.ndarray) -> np.ndarray:

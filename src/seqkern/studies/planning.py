@@ -16,7 +16,6 @@ from seqkern.data.views import View
 from seqkern.features.sets import FEATURE_SETS, suited_features
 from seqkern.features.text import has_stemmer
 from seqkern.gram.sweep import Sweep
-from seqkern.gram.tiles import Tiling
 from seqkern.kernels.registry import KERNELS
 from seqkern.studies.plan import VIEW, Matrix, Plan, Setting
 from seqkern.studies.settings import in_words, kernel_type
@@ -82,7 +81,7 @@ class Planner(Brief):
     def matrix(self, features: str, kernel: str, settings: list[Setting]) -> Matrix:
         sweep = Sweep.from_settings(kernel_type(self.study, kernel), settings)
         sizes, dims = self._shape(features)
-        tiling = Tiling(sizes)
+        tiling = sweep.tiling(sizes)
         costs = tiling.costs(functools.partial(sweep.cost, dims=dims))
         return Matrix(
             features,
