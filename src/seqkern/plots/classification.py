@@ -16,37 +16,34 @@ MOST_ANNOTATED_CLASSES = 15
 
 
 def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Figure:
-    """Each method's test error with its interval, a panel for each feature set, beside published figures."""
-    methods = list(errors["method"].unique())
-    before: list[str] = []
+    """Each method's test error with its interval, a panel for each feature set, above published figures."""
     published = published.reindex(columns=["method", "error_pct", "corpus", "source"]).dropna()
-    sources = published.groupby(["corpus", "source"], sort=False)
-    panels = errors["features"].nunique() + len(sources)
-    figure = Figure(figsize=(2 + 3.1 * panels + 1.2 * len(sources), 1.5 + 0.42 * max(3, len(methods))))
-    axes = figure.subplots(1, panels, sharex=True, squeeze=False)[0]
-    colour, measure = colours(methods), "Unexplained variance" if "r2" in errors else "Test error"
-    for ax, (features, part) in zip(axes, errors.groupby("features", sort=False), strict=False):
-        labelled, before = list(part["method"]) != before, list(part["method"])
-        _bars(ax, part, [colour[method] for method in part["method"]], part["ci_high"], labelled)
+    sets, sources = errors.groupby("features", sort=False), published.groupby(["corpus", "source"], sort=False)
+    rows = [*sets.size(), *sources.size()]
+    figure = Figure(figsize=(8.5, 1.1 + 0.4 * len(rows) + 0.3 * sum(rows)))
+    axes = figure.subplots(len(rows), sharex=True, squeeze=False, height_ratios=rows)[:, 0]
+    colour, measure = colours(errors["method"]), "Unexplained variance" if "r2" in errors else "Test error"
+    for ax, (features, part) in zip(axes, sets, strict=False):
+        _bars(ax, part, [colour[method] for method in part["method"]], part["ci_high"])
         spread = [part["error_pct"] - part["ci_low"], part["ci_high"] - part["error_pct"]]
         ax.errorbar(part["error_pct"], range(len(part)), xerr=spread, fmt="none", color="black", capsize=3, lw=1)
-        ax.set(title=f"{title}\n{display_name(features)}", xlabel=f"{measure} (%), with 95% interval")
-    for ax, ((corpus, source), part) in zip(axes[panels - len(sources) :], sources, strict=True):
-        shades = [colour.get(method, GREY) for method in part["method"]]
-        _bars(ax, part, shades, part["error_pct"], labelled=True, **PUBLISHED)
-        where = corpus if corpus == title else f"another corpus: {corpus}"
-        ax.set(title=f"Published by {source}\n{where}", xlabel="Test error (%)")
-    axes[0].set_xlim(0, 1.18 * max(1, errors["ci_high"].max(), *published["error_pct"]))
+        ax.set_title(display_name(features), loc="left")
+    for ax, ((corpus, source), part) in zip(axes[len(sets) :], sources, strict=True):
+        _bars(ax, part, [colour.get(method, GREY) for method in part["method"]], part["error_pct"], **PUBLISHED)
+        ax.set_title(f"Published by {source}" + f", on another corpus: {corpus}" * (corpus != title), loc="left")
+    axes[-1].set_xlim(0, 1.1 * max(1, errors["ci_high"].max(), *published["error_pct"]))
+    axes[-1].set_xlabel(f"{measure} (%), with 95% interval")
+    figure.suptitle(title)
     return figure
 
 
-def _bars(ax: Axes, rows: pd.DataFrame, shades: list[str], ends: pd.Series, labelled: bool, **look: Any) -> None:
+def _bars(ax: Axes, rows: pd.DataFrame, shades: list[str], ends: pd.Series, **look: Any) -> None:
     places = np.arange(len(rows))
-    ax.barh(places, rows["error_pct"], 0.65, color=shades, **look)
+    ax.barh(places, rows["error_pct"], 0.7, color=shades, **look)
     for place, error, end in zip(places, rows["error_pct"], ends, strict=True):
         ax.annotate(f"{error:.1f}", (end, place), (4, 0), textcoords="offset points", va="center")
-    ax.set_yticks(places, [display_name(method) if labelled else "" for method in rows["method"]])
-    ax.set_ylim(max(len(rows) - 0.5, 1), min(len(rows) - 2, -0.5))  # a lone bar gets room around it
+    ax.set_yticks(places, list(map(display_name, rows["method"])))
+    ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.grid(axis="x")
 
 
@@ -77,7 +74,8 @@ def width(title: str, widths: pd.DataFrame, errors: pd.DataFrame) -> Figure:
         axes[0].set_yticks(levels, map(str, levels))
         axes[0].set(ylabel=f"{axes[0].get_ylabel()}, logarithmic above 2", ylim=limits)
     axes[0].set_ylim(bottom=max(0, axes[0].get_ylim()[0]))
-    handles = [Patch(color=colour[method], label=display_name(method)) for method in errors["method"].unique()]
+    shown = errors.loc[errors["features"].isin(widths["features"]), "method"].unique()
+    handles = [Patch(color=colour[method], label=display_name(method)) for method in shown]
     lines = [Line2D([], [], color="black", ls=ls, label=name) for ls, name in (("-", "Test"), (":", "Inner folds"))]
     figure.legend(handles=[*handles, *lines], loc="outside lower center", ncols=3)
     figure.suptitle(f"{title}: error against kernel width")

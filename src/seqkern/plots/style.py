@@ -41,6 +41,7 @@ NAMES = LEARNER_NAMES | {
     "wildcard-4-mers": "Wildcard 4-mers",
     "onset39": "39 onset cepstra",
     "onset39+mfcc39": "Onset cepstra and 39 MFCCs",
+    "raw": "Items as read",
     "mfcc13": "13 MFCCs",
     "mfcc39": "39 MFCCs with deltas",
 }

@@ -19,7 +19,6 @@ TOLERANCES: dict[str, dict[str, float]] = {
     "label_noise.tsv": {"error_pct": 0.5, "standard_error": 0.1},
     "widths.tsv": {"inner_error_pct": 0.7, "error_pct": 1.0},
     "approximation.tsv": {"relative_error": 0.01, "largest_error": 0.1, "pca_cosine": 0.01},
-    "weights.tsv": {"weight": 0.15},
     "significance.tsv": {"difference_pct": 1.0, "p_items": 0.3, "p_value": 0.3, "p_holm": 0.5},
     "settings.tsv": {"inner_error_pct": 0.5},
     "model.tsv": {"inner_error_pct": 0.5},
@@ -34,6 +33,7 @@ TIED: dict[str, tuple[str, ...]] = {
     "unusual.tsv": ("id", "label"),
     "cca_words.tsv": ("word",),
     "kmers.tsv": ("word",),
+    "weights.tsv": ("weight",),
 }
 """Columns that name the winner of what may be a tie. The score beside them is compared instead."""
 KEPT = {"settings.tsv": ("method", "features", "split"), "model.tsv": ("n_train",)}
