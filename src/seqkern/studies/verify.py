@@ -67,7 +67,9 @@ def differences(fresh: Path, reference: Path) -> list[str]:
     found = [f"{fresh} lacks {word!r}." for word in _lost_kmers(*whole)] if fresh.name == "kmers.tsv" else []
     for column in new:
         if tolerance := TOLERANCES.get(fresh.name, {}).get(column, 0):
-            same = np.isclose(new[column], old[column], rtol=0, atol=tolerance, equal_nan=True)
+            same = np.isclose(
+                new[column].to_numpy(float), old[column].to_numpy(float), rtol=0, atol=tolerance, equal_nan=True
+            )
         else:
             same = (new[column] == old[column]) | (new[column].isna() & old[column].isna())
         found += [
