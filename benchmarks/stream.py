@@ -80,7 +80,7 @@ def projection(folder: Path) -> None:
 
 def shipped(folder: Path, name: str) -> None:
     """Hold a shipped study, streamed, against the results of `paper` in this checkout."""
-    snakemake(folder, name, {"scale": "stream"})
+    snakemake(folder, name, {"scale": "stream"} | ({"methods": ["fda-gak"]} if name == "fsdd" else {}))
     print("Exact:", read_table(f"results/{name}/errors.tsv").to_string(index=False), sep="\n")
     if name == "swiss":
         exact, streamed = (read_table(root / "results/swiss/pca_languages.tsv") for root in (Path(), folder))

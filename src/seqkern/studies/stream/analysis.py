@@ -103,16 +103,27 @@ class Analysis(ABC):
         assert self.plan.stream is not None
         return self.plan.stream.maps
 
-    def fit_map(self, mapped: Mapped, training: Block, setting: int = 0, rank: int | None = None) -> Any:
-        """Unless the config names the map, landmarks replace a sketch that is poor, if they come closer."""
+    def fit_map(
+        self, mapped: Mapped, training: Block, setting: int = 0, rank: int | None = None, trial: bool = False
+    ) -> Any:
+        """Unless the config names the map, landmarks replace a sketch that is poor, if they come closer.
+
+        A `trial` only compares settings, so it takes its landmarks at random, which is several times quicker.
+        """
         kernel, study = KERNELS[mapped.type](**mapped.settings[setting]), self.study
         items, options = training.features(mapped.features), (rank or study.rank, study.seed)
-        fitted = feature_map(kernel, study.feature_map, *options).fit(items)
+
+        def fit(kind: str | None) -> Any:
+            chosen = feature_map(kernel, kind, *options)
+            return (chosen.set_params(pivots="random") if trial and isinstance(chosen, LandmarkMap) else chosen).fit(
+                items
+            )
+
+        fitted = fit(study.feature_map)
         if study.feature_map is None and isinstance(fitted, KmerMap) and not fitted.exact_:
             error = relative_error(fitted, items)
             if error > POOR_SKETCH:
-                landmarks = feature_map(kernel, "cholesky", *options).fit(items)
-                assert isinstance(landmarks, LandmarkMap)
+                landmarks = fit("cholesky")
                 chosen = set(landmarks.landmarks_)
                 others = [item for item in items if item not in chosen]  # landmarks are exact on themselves
                 if len(others) > FEW and relative_error(landmarks, others) < error:

@@ -37,21 +37,18 @@ class Classification(Analysis):
     def prepare(self, training: Block, unseen: Block) -> None:
         labels, folds = training.column("label"), self._folds(training + unseen.tested(self.split))
         for index, mapped in enumerate(self.mapped):
-            fitted, methods = (
-                [self.fit_map(mapped, training, i) for i in range(len(mapped.settings))],
-                self._methods(mapped),
-            )
-            best = 0
-            if len(fitted) > 1:
-                wrong = []
-                for one in fitted:
-                    features = one.transform(training.features(mapped.features))
-                    wrong.append(
-                        _wrong(methods[0], Moments(one.columns_).add(features, labels), features, labels, folds)
+            method, best, wrong = self._methods(mapped)[0], 0, []
+            if len(mapped.settings) > 1:
+                for setting in range(len(mapped.settings)):
+                    features = self.fit_map(mapped, training, setting, trial=True).transform(
+                        training.features(mapped.features)
                     )
-                best = select(sweep_table(methods[0], np.array(wrong), folds)).query("chosen")["kernel_setting"].item()
-            self.maps[index] = best, fitted[best]
-            self.measure(mapped, fitted[best], unseen)
+                    wrong.append(
+                        _wrong(method, Moments(features.shape[1]).add(features, labels), features, labels, folds)
+                    )
+                best = select(sweep_table(method, np.array(wrong), folds)).query("chosen")["kernel_setting"].item()
+            self.maps[index] = best, self.fit_map(mapped, training, best)
+            self.measure(mapped, self.maps[index][1], unseen)
 
     def rows(self, block: Block) -> Iterator[Rows]:
         return ((index, self._features(index, block), block.column("label")) for index in self.maps)
