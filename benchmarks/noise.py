@@ -17,6 +17,5 @@ for name, kernel in {
 }.items():
     found = cross_validate(sk.KernelSVC(kernel), items, table["label"].to_numpy(str), cv=folds, return_estimator=True)
     error = 100 - 100 * np.average(found["test_score"], weights=np.bincount(folds.test_fold))
-    print(
-        f"{name}: {error:.2f}% error, last weights {[m.kernel_.weights_[-1].round(4).item() for m in found['estimator']]}"
-    )
+    weights = np.round([model.kernel_.weights_[-1] for model in found["estimator"]], 4)
+    print(f"{name}: {error:.2f}% error, with the last kernel's weights {weights}")
