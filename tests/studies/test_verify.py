@@ -55,3 +55,14 @@ def test_only_near_ties_may_change_a_ranking(words, weights, found, tmp_path):
     write_table(tmp_path / "kmers.tsv", table.assign(word=list(words), weight=weights))
     lines = differences(tmp_path / "kmers.tsv", tmp_path / "old.tsv")
     assert found in lines[0] if found else lines == []
+
+
+@pytest.mark.parametrize(("moved", "count"), [(3, 0), (40, 1)])
+def test_a_few_items_may_move_to_a_new_cell_of_the_confusion_table(tmp_path, moved, count):
+    reference = REFERENCE / "an4-eset/confusion.tsv"
+    table = read_table(reference)
+    row = table["n"].idxmax()
+    table.loc[len(table)] = table.loc[row].to_dict() | {"predicted": "?", "n": moved}
+    table.loc[row, "n"] -= moved
+    write_table(tmp_path / reference.name, table)
+    assert len(differences(tmp_path / reference.name, reference)) == count

@@ -38,8 +38,8 @@ TIED: dict[str, tuple[str, ...]] = {
 """Columns that name the winner of what may be a tie. The score beside them is compared instead."""
 KEPT = {"settings.tsv": ("method", "features", "split"), "model.tsv": ("n_train",)}
 """Tables in which all columns but these and the score name such a winner."""
-UNCOMPARED = ("confusion.tsv",)
-"""Tables whose rows come and go with single predictions. Their totals are in errors.tsv."""
+MOVED_PCT = 2
+"""The share of a run's test items that may lie in another cell of confusion.tsv."""
 
 
 def verify(results: Path, names: Sequence[Path], reference: Path) -> list[str]:
@@ -49,15 +49,15 @@ def verify(results: Path, names: Sequence[Path], reference: Path) -> list[str]:
         return [f"{reference} holds no results."]
     found = [f"{reference / name} is missing." for name in sorted(set(names) - stored)]
     found += [f"{reference / name} was not made by this run." for name in sorted(stored - set(names))]
-    tables = sorted(
-        name for name in stored.intersection(names) if name.suffix == ".tsv" and name.name not in UNCOMPARED
-    )
+    tables = sorted(name for name in stored.intersection(names) if name.suffix == ".tsv")
     return found + [line for name in tables for line in differences(results / name, reference / name)]
 
 
 def differences(fresh: Path, reference: Path) -> list[str]:
     """Compare two tables. A column without a tolerance must be equal."""
     new, old, tied = read_table(fresh), read_table(reference), TIED.get(fresh.name, ())
+    if fresh.name == "confusion.tsv" and list(new) == list(old):
+        return [f"{fresh} counts over {MOVED_PCT}% of the items of {run} in other cells." for run in _moved(new, old)]
     if fresh.name in KEPT:
         tied = tuple({*new, *old} - {*KEPT[fresh.name], *TOLERANCES[fresh.name]})
     whole = new, old
@@ -78,6 +78,14 @@ def differences(fresh: Path, reference: Path) -> list[str]:
             for row in np.flatnonzero(~same)
         ]
     return found
+
+
+def _moved(new: pd.DataFrame, old: pd.DataFrame) -> list[str]:
+    """Cells come and go with single predictions, so the tables can't be compared row by row."""
+    run = ["method", "features"]
+    gaps = pd.concat([new, old.assign(n=-old["n"])]).groupby([*run, "label", "predicted"])["n"].sum().abs()
+    shares = gaps.groupby(run).sum() / pd.concat([new, old]).groupby(run)["n"].sum()
+    return [" on ".join(key) for key in shares.index[100 * shares > MOVED_PCT]]
 
 
 def _lost_kmers(new: pd.DataFrame, old: pd.DataFrame) -> list[str]:
