@@ -9,6 +9,8 @@ from reference.ti46 import write_sphere
 
 from seqkern.data.audio import audio_dataset, read_audio
 from seqkern.data.dataset import About
+from seqkern.data.readers.dispatch import read_new
+from seqkern.data.views import Source, View, read_view
 from seqkern.errors import InputError
 
 PCM = np.random.default_rng(0).integers(-20_000, 20_000, 16_000).astype(np.int16)
@@ -58,12 +60,33 @@ def test_stereo_is_mixed(tmp_path):
     np.testing.assert_array_equal(read_audio(tmp_path / "a.wav")[0], (WAVE + WAVE[::-1]) / 2)
 
 
-@pytest.mark.parametrize("rate", [8000, 44_100, 48_000])
+@pytest.mark.parametrize("rate", [14_400, 44_100, 48_000])
 def test_resampling_keeps_the_sound(tmp_path, rate):
     soundfile.write(tmp_path / "a.wav", tone(rate), rate)
     waveform, new_rate = read_audio(tmp_path / "a.wav", sample_rate=16_000)
     assert (new_rate, waveform.dtype) == (16_000, np.float32)
     np.testing.assert_allclose(waveform[50:-50], tone(16_000)[50:-50], atol=2e-3)
+
+
+def test_a_file_that_lacks_the_model_s_frequencies_is_refused(tmp_path, wav):
+    soundfile.write(low := tmp_path / "low.wav", tone(8000), 8000)
+    table, about = pd.DataFrame({"id": ["a", "b"], "path": [wav, low]}), About("audio", "", sample_rate=16_000)
+    for read in (
+        lambda: list(read_new([low], about)),
+        lambda: View("sound", about, "mfcc13").finder(low, []),
+        lambda: audio_dataset(table.assign(split=["train", "test"]), ABOUT),
+        lambda: audio_dataset(table, ABOUT, 16_000),
+    ):
+        with pytest.raises(InputError, match=r"low\.wav .* 8,000 Hz.* 16,000 Hz.* lower `sample_rate`"):
+            read()
+
+
+def test_a_view_can_be_trained_at_a_lower_rate(tmp_path, wav):
+    soundfile.write(tmp_path / "b.wav", tone(16_000), 16_000)
+    (tmp_path / "view.csv").write_text(f"id,path\na,{wav.name}\nb,b.wav\n")
+    view, table = Source(str(tmp_path / "view.csv"), sample_rate=8000), pd.DataFrame({"id": ["a", "b"]})
+    about, items = read_view("sound", view, (), Source("texts.csv"), table)
+    assert (about.sample_rate, len(items[1])) == (8000, 8000)
 
 
 def test_resampling_does_not_alias(tmp_path):
@@ -138,7 +161,7 @@ def test_faults_name_the_file_and_the_cause(tmp_path, name, make, cause):
         read_audio(tmp_path / name)
 
 
-@pytest.mark.parametrize(("asked", "rate"), [(None, 8000), (16_000, 16_000)])
+@pytest.mark.parametrize(("asked", "rate"), [(None, 8000), (4000, 4000)])
 def test_a_set_has_one_rate(tmp_path, wav, asked, rate):
     soundfile.write(tmp_path / "b.flac", tone(8000), 8000)
     table = pd.DataFrame(

@@ -98,6 +98,7 @@ $defs:
             kind: {$ref: "#/$defs/study/properties/kind"}
             columns: {$ref: "#/$defs/study/properties/columns"}
             language: {type: string}
+            sample_rate: {$ref: "#/$defs/study/properties/sample_rate"}
       folds:
         description: The number of outer folds, where the data give no split.
         type: integer

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd  # slow to import, and one recording needs no table
 
 RATES = range(1_000, 768_001)  # in Hz
+LEAST_RATE_SHARE = 0.9  # of the rate of analysis, which lets 44.1 kHz stand for 48 kHz
 END_TOLERANCE = 0.01  # seconds by which a rounded `end` may overshoot its recording
 
 _SPHERE_HEADER_BYTES = 1024
@@ -42,10 +43,12 @@ def read_audio(
 ) -> tuple[np.ndarray, int]:
     """Return the mono float32 waveform from `start` to `end` (seconds), and its rate.
 
-    Full scale is 1 in every format. With `sample_rate`, the waveform is resampled to it.
+    Full scale is 1 in every format. With `sample_rate`, the waveform is resampled to it, and a file at a clearly
+    lower rate is refused.
     """
     clip = _locate(Path(path), start, end)
     rate = clip.rate if sample_rate is None else _checked_rate(sample_rate)
+    _check_bandwidth(clip, rate)
     return _read(clip, rate), rate
 
 
@@ -73,6 +76,8 @@ def audio_dataset(
     tested = table["split"] == "test" if "split" in table else [False] * len(clips)
     rate = min(zip(tested, (clip.rate for clip in clips), strict=True))[1]
     rate = rate if sample_rate is None else _checked_rate(sample_rate)
+    for clip in clips:
+        _check_bandwidth(clip, rate)
     return Dataset(
         replace(about, sample_rate=rate),
         table.drop(columns=places.columns, errors="ignore").astype(str).reset_index(drop=True),
@@ -84,6 +89,15 @@ def _checked_rate(rate: int, name: str = "The sample rate") -> int:
     if not (RATES[0] <= rate <= RATES[-1] and rate == int(rate)):
         raise InputError(f"{name} is {rate} Hz. Use a whole number from {RATES[0]:,} to {RATES[-1]:,} Hz.")
     return int(rate)
+
+
+def _check_bandwidth(clip: _Clip, rate: int) -> None:
+    """Upsampling would leave the upper bands empty, and a model would take that for a property of the sound."""
+    if clip.rate < LEAST_RATE_SHARE * rate:
+        raise InputError(
+            f"{clip.path} is sampled at {clip.rate:,} Hz, and lacks frequencies that a model at {rate:,} Hz uses. "
+            f"Train with a lower `sample_rate`, of {clip.rate} or less, or use recordings at the model's rate."
+        )
 
 
 def _seconds(cell: str | float, path: PathLike) -> float | None:

@@ -58,6 +58,7 @@ class Source:
     kind: Kind | None = None
     columns: dict[str, str] | None = None
     language: str | None = None
+    sample_rate: int | None = None
 
     @property
     def paths(self) -> list[Path]:
@@ -92,7 +93,7 @@ def read_view(
 
 def _read_items(name: str, path: Path, view: Source) -> tuple[About, Join]:
     try:
-        data = read_data(path, kind=view.kind, columns=view.columns)
+        data = read_data(path, kind=view.kind, columns=view.columns, sample_rate=view.sample_rate)
     except InputError as error:
         raise InputError(f"{error} For a row of numbers an item, list the view's columns as `values`.") from None
     dimensions = data.table.attrs.get("dimensions", ())
