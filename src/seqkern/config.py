@@ -161,7 +161,7 @@ def _study(name: str, entry: dict[str, Any]) -> Study:
     for view, options in entry.get("views", {}).items():
         if not (options.get("data") or (entry.get("data") and options.get("values"))):
             raise InputError(f"studies.{name}.views.{view} needs `data`, or the `values` of the study's own table.")
-        if options.get("values") and (odd := sorted({"kind", "language"} & set(options))):
+        if options.get("values") and (odd := sorted({"kind", "language", "sample_rate"} & set(options))):
             raise InputError(f"studies.{name}.views.{view} has `values`, which take no `{odd[0]}`. Remove it.")
     _check_published(name, entry)
     return Study(name, **entry)
