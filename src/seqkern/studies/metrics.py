@@ -16,7 +16,7 @@ def error_interval(wrong: np.ndarray, groups: np.ndarray, counts: np.ndarray | N
     """Return Korn and Graubard's 95% interval: Clopper and Pearson's, for the effective number of items.
 
     That number is what independent items would need to give the variance seen between groups. It is at most the
-    real number, and shrinks further where groups are few.
+    real number, and shrinks further where groups are few or unequal.
     """
     counts = np.ones(len(wrong)) if counts is None else counts
     count, rate = counts.sum(), float(np.average(wrong, weights=counts))
@@ -26,11 +26,16 @@ def error_interval(wrong: np.ndarray, groups: np.ndarray, counts: np.ndarray | N
         variance = len(residuals) / (len(residuals) - 1) * np.sum(residuals**2) / count**2
         if variance > 0:
             effective = min(effective, rate * (1 - rate) / variance)
-        effective *= (stdtrit(count - 1, tail) / stdtrit(len(residuals) - 1, tail)) ** 2
+        effective *= (stdtrit(count - 1, tail) / stdtrit(degrees_of_freedom(_group_sums(counts, groups)), tail)) ** 2
     errors = rate * effective
     low = betaincinv(errors, effective - errors + 1, tail) if rate > 0 else 0.0
     high = betaincinv(errors + 1, effective - errors, 1 - tail) if rate < 1 else 1.0
     return float(low), float(high)
+
+
+def degrees_of_freedom(sizes: np.ndarray) -> float:
+    """Return those of a variance between groups. Groups of unequal `sizes` count as fewer equal ones, as by Kish."""
+    return max(1.0, float(sizes.sum() ** 2 / (sizes @ sizes) - 1))
 
 
 def mcnemar_p_value(only_a: int, only_b: int) -> float:
