@@ -29,6 +29,11 @@ def has_stemmer(language: str) -> bool:
     return _stemmer(language_code(language)) is not None
 
 
+def is_letter(character: str) -> bool:
+    """Whether words are made of this character, unlike spaces, punctuation, emoji and what is invisible."""
+    return bool(_replacement(character).strip())
+
+
 @cache
 def _replacement(character: str) -> str:
     """Keep what words are made of, drop what is invisible inside them, and make a space of the rest."""
