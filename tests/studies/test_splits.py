@@ -4,8 +4,8 @@ import pytest
 
 from seqkern.data.dataset import About, Dataset
 from seqkern.data.results import read_table
-from seqkern.data.sources import save_dataset
 from seqkern.errors import InputError
+from seqkern.studies.saving import save_dataset
 from seqkern.studies.splits import Split, inner_splits, load_splits, outer_splits, save_splits, shared_groups
 
 TABLE = pd.DataFrame({"label": list("abc") * 40, "group": np.repeat(list("pqrstuvwxy"), 12)})

@@ -33,9 +33,10 @@ rule read_data:
         corpus=setting("corpus"),
         data=setting("data"),
         options=reading_options,
+        stemmed=is_stemmed,
         source=lambda wildcards: data_source(wildcards.study),
         digest=data_digest,
-        code=code_of("data"),
+        code=code_of("data", "features/copies.py", "features/text.py", "studies/saving.py", "studies/units.py"),
     script:
         "../scripts/read_data.py"
 
@@ -77,7 +78,7 @@ rule split:
         task=setting("task"),
         folds=setting("folds"),
         seed=setting("seed"),
-        code=code_of("data", "studies/splits.py"),
+        code=code_of("data", "studies/splits.py", "studies/units.py", "studies/windows.py"),
     script:
         "../scripts/split.py"
 

@@ -61,6 +61,13 @@ def reading_options(wildcards):
     return {name: getattr(study_of(wildcards), name) for name in (*READING, "languages", "seed")}
 
 
+def is_stemmed(wildcards):
+    """Whether the study has a language and reads stems in it, which are the default features of text."""
+    study = study_of(wildcards)
+    features = [*(study.features or ["stems"]), *(kernel.get("features") for kernel in study.kernels.values())]
+    return "stems" in features and bool(study.language or study.task == "parallel-text")
+
+
 def downloaded_files(wildcards):
     corpus = study_of(wildcards).corpus
     return [f"resources/{corpus}/fetched"] if corpus in DOWNLOADED else []

@@ -14,6 +14,7 @@ import soundfile
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset
+from seqkern.data.identity import file_identity
 from seqkern.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,6 +39,20 @@ class _Clip:
     rate: int
 
 
+@dataclass(frozen=True)
+class Waveforms:
+    """Clips that are read, at one `rate`, as they are needed."""
+
+    clips: Sequence[_Clip]
+    rate: int
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return (_read(clip, self.rate) for clip in self.clips)
+
+    def at_own_rates(self) -> Iterator[np.ndarray]:
+        return (_read(clip, clip.rate) for clip in self.clips)
+
+
 def read_audio(
     path: PathLike, *, start: float | None = None, end: float | None = None, sample_rate: int | None = None
 ) -> tuple[np.ndarray, int]:
@@ -59,7 +74,8 @@ def audio_dataset(
 
     Every header is checked now, and the waveforms are read as they are needed. They come at `sample_rate`,
     by default the lowest rate outside the test part: that leaves no band which only some of those can fill.
-    The other columns are passed on. `origins` says where each row was listed, for errors.
+    The other columns are passed on. If any file holds several items, the table gains `recording`, the id of a file's
+    first item, and each item's `start` and `end`. `origins` says where each row was listed, for errors.
     """
     if table.empty:
         raise InputError(f"{about.name} lists no recordings. Add at least one.")
@@ -78,11 +94,12 @@ def audio_dataset(
     rate = rate if sample_rate is None else _checked_rate(sample_rate)
     for clip in clips:
         _check_bandwidth(clip, rate)
-    return Dataset(
-        replace(about, sample_rate=rate),
-        table.drop(columns=places.columns, errors="ignore").astype(str).reset_index(drop=True),
-        (_read(clip, rate) for clip in clips),
-    )
+    table = table.drop(columns=places.columns, errors="ignore").reset_index(drop=True)
+    recordings = table["id"].groupby(np.array([file_identity(clip.path) for clip in clips])).transform("first")
+    if not recordings.is_unique:
+        starts, ends = np.transpose([np.divide([c.samples.start, c.samples.stop], c.rate) for c in clips])
+        table = table.assign(recording=recordings, start=starts, end=ends)
+    return Dataset(replace(about, sample_rate=rate), table.astype(str), Waveforms(clips, rate))
 
 
 def _checked_rate(rate: int, name: str = "The sample rate") -> int:

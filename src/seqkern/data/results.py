@@ -30,6 +30,9 @@ TEXT_COLUMNS = frozenset(
         "word",
         "central_item",
         "original",
+        "recording",
+        "start",
+        "end",
     }
 )
 

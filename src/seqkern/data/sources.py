@@ -1,21 +1,15 @@
-"""Where a study's data come from, and the files that hold them once read."""
+"""Where a study's data come from."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from seqkern.atomic import PathLike
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.data.dataset import Dataset
 from seqkern.data.languages import language_code
 from seqkern.data.parallel import read_parallel
 from seqkern.data.readers.dispatch import read_data
-from seqkern.data.results import write_table
-from seqkern.data.store import write_items
 from seqkern.errors import InputError
-from seqkern.records import write_json
 
 
 def load_dataset(folder: Path, task: str, corpus: str | None, data: str | None, **options: Any) -> Dataset:
@@ -36,10 +30,3 @@ def load_dataset(folder: Path, task: str, corpus: str | None, data: str | None, 
             raise InputError(f"{corpus} is licensed. Name the folder of your copy as `data` of the study.")
         folder = Path(data).expanduser()
     return known.module.load(folder, **{name: options[name] for name in known.options})
-
-
-def save_dataset(dataset: Dataset, items: PathLike, table: PathLike, about: PathLike) -> None:
-    """If any items are equal, the table gains `original`: the id of the first item with the same content."""
-    originals = dataset.table["id"].groupby(np.array(write_items(items, dataset.items))).transform("first")
-    write_table(table, dataset.table if originals.is_unique else dataset.table.assign(original=originals))
-    write_json(about, asdict(dataset.about))

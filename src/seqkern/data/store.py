@@ -15,11 +15,8 @@ from seqkern.errors import InputError
 LETTER = np.dtype("<U1")
 
 
-def write_items(path: PathLike, items: Iterable[Item]) -> list[bytes]:
-    """Write the items' values back to back as they come, then their sizes, checksums and digest, and where those start.
-
-    Return a digest of each item.
-    """
+def write_items(path: PathLike, items: Iterable[Item]) -> None:
+    """Write the items' values back to back, then their sizes, checksums and digest, and where those start."""
     sizes, checksums, digests, values = [], [], [], np.empty(0)
     with atomic(path) as scratch, scratch.open("wb") as file:
         for item in items:
@@ -34,7 +31,6 @@ def write_items(path: PathLike, items: Iterable[Item]) -> list[bytes]:
         np.save(file, np.array([sizes, checksums], dtype=np.int64))
         file.write(hashlib.sha256(b"".join(digests)).digest())
         file.write(start.to_bytes(8, "little"))
-    return digests
 
 
 class ItemStore:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
-import scipy
 
 from seqkern.atomic import PathLike
 from seqkern.errors import InputError
 from seqkern.records import read_json, write_json
+from seqkern.studies.units import count_groups, linked
+from seqkern.studies.windows import overlapping, time_blocks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,15 +25,19 @@ ALL = "all"
 
 @dataclass(frozen=True)
 class Split:
+    """Rows of a table. Those `left_out` are on neither side, because they overlap or copy a tested item."""
+
     name: str
     train: np.ndarray
     test: np.ndarray
+    left_out: np.ndarray = field(default_factory=lambda: np.empty(0, int))
 
 
 def outer_splits(table: pd.DataFrame, folds: int, seed: int, stratified: bool = True) -> list[Split]:
     """Use the table's `split` or `fold` column. Without one, use stratified folds that keep groups whole.
 
-    Our own folds, outer and inner, also keep equal items together. Unless `stratified`, labels are numbers.
+    Our own folds, outer and inner, also keep copies together, and recordings if they can. Unless `stratified`, labels
+    are numbers.
     """
     check_labelled(table.columns)
     classes = table["label"].value_counts()
@@ -53,7 +58,9 @@ def outer_splits(table: pd.DataFrame, folds: int, seed: int, stratified: bool = 
                 f"Class {classes.idxmin()!r} has {classes.min()} items, fewer than the {folds} folds. "
                 f"Add items{', lower `folds`' if classes.min() > 3 else ''} or leave the class out."
             )
-        splits = _stratified(table, np.arange(len(table)), folds, seed, grouped=_count_groups(table) > 1)
+        splits = _draw(table, np.arange(len(table)), folds, seed, grouped=count_groups(table) > 1)
+        if starved := [split for split in splits if _starved(table, split)]:
+            raise _starved_error(starved[0])
     for split in splits:
         check_sides(split.name, table["label"].iloc[split.train], table["label"].iloc[split.test])
     return splits
@@ -61,8 +68,7 @@ def outer_splits(table: pd.DataFrame, folds: int, seed: int, stratified: bool = 
 
 def article_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
     """Random folds of a parallel corpus, which keep an article's translations and copies together."""
-    units = _units(table, list(table.filter(["group", "original"])))
-    units = np.arange(len(table)) if units is None else units
+    units = linked(table, ["group", "original"])
     places = np.random.default_rng(seed).permutation(units.max() + 1)[units] % folds
     return [_holding_out(f"fold-{fold}", places == fold) for fold in np.unique(places)]
 
@@ -77,8 +83,9 @@ def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int, strat
             f"Class {classes.idxmin()!r} has one item in the training part of {split.name}, too few to "
             "cross-validate. Add items, or leave the class out."
         )
-    grouped = _count_groups(train) > 1 and not shared_groups(table, split)
-    inner = _stratified(table, split.train, min(folds, classes.min()), seed, grouped)
+    drawn = _draw(table, split.train, min(folds, classes.min()), seed, keeps_groups(table, split))
+    if not (inner := [fold for fold in drawn if not _starved(table, fold)]):
+        raise _starved_error(split)
     if stratified and any(table["label"].iloc[fold.train].nunique() < 2 for fold in inner):
         raise InputError(
             f"The training part of {split.name} has too few groups to cross-validate: a fold would train on one "
@@ -92,61 +99,107 @@ def targets_of(table: pd.DataFrame, task: str) -> np.ndarray:
     return table["label"].to_numpy(float if task == "regress" else str)
 
 
-def shared_groups(table: pd.DataFrame, split: Split) -> set[str]:
-    """Return the groups with items on both sides of a split."""
-    if "group" not in table:
+def shared_groups(table: pd.DataFrame, split: Split, column: str = "group") -> set[str]:
+    """Return the groups, or the values of another column, with items on both sides of a split."""
+    if column not in table:
         return set()
-    return set(table["group"].iloc[split.train]) & set(table["group"].iloc[split.test])
+    return set(table[column].iloc[split.train]) & set(table[column].iloc[split.test])
+
+
+def keeps_groups(table: pd.DataFrame, split: Split) -> bool:
+    """Whether the inner folds of a split keep groups apart."""
+    return count_groups(table.iloc[split.train]) > 1 and not shared_groups(table, split)
 
 
 def save_splits(path: PathLike, splits: list[Split], count: int) -> None:
-    write_json(path, {"items": count, "tests": {split.name: split.test.tolist() for split in splits}})
+    tests = {split.name: split.test.tolist() for split in splits}
+    left_out = {split.name: split.left_out.tolist() for split in splits if split.left_out.size}
+    write_json(path, {"items": count, "tests": tests, "left_out": left_out})
 
 
 def load_splits(path: PathLike) -> dict[str, Split]:
     """Return the outer splits by name, and `ALL` after them."""
-    stored = read_json(path)
-    tests = stored["tests"] | {ALL: []}
-    return {name: _holding_out(name, np.isin(np.arange(stored["items"]), test)) for name, test in tests.items()}
+    stored, splits = read_json(path), {}
+    for name, tested in (stored["tests"] | {ALL: []}).items():
+        test, left_out = np.array(tested, int), np.array(stored["left_out"].get(name, []), int)
+        splits[name] = Split(name, np.setdiff1d(np.arange(stored["items"]), np.r_[test, left_out]), test, left_out)
+    return splits
 
 
 def _holding_out(name: str, held: pd.Series | np.ndarray) -> Split:
     return Split(name, np.flatnonzero(~held), np.flatnonzero(held))
 
 
-def _count_groups(table: pd.DataFrame) -> int:
-    return table["group"].nunique() if "group" in table else 0
+def _draw(table: pd.DataFrame, rows: np.ndarray, folds: int, seed: int, grouped: bool) -> list[Split]:
+    """Divide `rows`. Where recordings are too few to stay whole, they are cut between groups, or else by time."""
+    part, groups = table.iloc[rows], ["group"] if grouped else []
+    windows = "recording" in part and not part["recording"].is_unique
+    if windows and (units := linked(part, [*groups, "recording", "original"])).max() + 1 >= folds:
+        whole = _stratified(table, rows, units, folds, seed)
+        if _hold_every_class(table, rows, [split.train for split in whole]):
+            return whole
+    if windows and not grouped:
+        splits = _by_time(table, rows, folds, by_class=False)
+        sound = _hold_every_class(table, rows, [side for split in splits for side in (split.train, split.test)])
+        return splits if sound else _by_time(table, rows, folds, by_class=True)
+    units = linked(part, [*groups, "original"])
+    if grouped and not units.any():  # Copies tie all the groups together, so they are left out of training instead.
+        units = linked(part, groups)
+    return [_kept_apart(table, split) for split in _stratified(table, rows, units, folds, seed)]
 
 
-def _stratified(table: pd.DataFrame, rows: np.ndarray, folds: int, seed: int, grouped: bool) -> list[Split]:
+def _stratified(table: pd.DataFrame, rows: np.ndarray, units: np.ndarray, folds: int, seed: int) -> list[Split]:
     from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold  # most jobs only load splits
 
-    part = table.iloc[rows]
-    units = _units(part, ["group"] * grouped + ["original"] * ("original" in part))
-    if units is None:
-        splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
-    elif units.max() == 0:
-        raise InputError("Equal items tie all the groups together, so no fold can be held out. Remove the copies.")
-    else:
-        splitter = StratifiedGroupKFold(min(folds, units.max() + 1), shuffle=True, random_state=seed)
+    if not units.any():
+        raise tied_error()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
-        parts = list(splitter.split(rows, part["label"], units))
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
+        splitter = StratifiedKFold if units.max() + 1 == len(rows) else StratifiedGroupKFold
+        drawn = splitter(min(folds, units.max() + 1), shuffle=True, random_state=seed)
+        parts = list(drawn.split(rows, table["label"].iloc[rows], units))
     return [Split(f"fold-{i}", rows[train], rows[test]) for i, (train, test) in enumerate(parts) if len(test)]
 
 
-def _units(table: pd.DataFrame, columns: list[str]) -> np.ndarray | None:
-    """Number the items so that those linked by an equal value in any of `columns` have the same number."""
-    if not columns:
-        return None
-    rows = np.arange(len(table))
-    codes = [np.unique(table[name].to_numpy(str), return_index=True, return_inverse=True)[1:] for name in columns]
-    ends = np.tile(rows, len(columns)), np.concatenate([firsts[inverse] for firsts, inverse in codes])
-    links = scipy.sparse.coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
-    count, components = scipy.sparse.csgraph.connected_components(links, directed=False)
-    if len(columns) == 1:  # numbered by name, so that the folds don't depend on the order of the rows
-        components = codes[0][1]
-    return components if count < len(rows) else None
+def _by_time(table: pd.DataFrame, rows: np.ndarray, folds: int, by_class: bool) -> list[Split]:
+    """Test a block of time in each fold. A copy is tested with its original."""
+    part = table.iloc[rows]
+    _, firsts, units = np.unique(linked(part, ["original"]), return_index=True, return_inverse=True)
+    blocks = time_blocks(part.iloc[firsts], folds, by_class)[units]
+    splits = (Split(f"fold-{block}", rows[blocks != block], rows[blocks == block]) for block in np.unique(blocks))
+    return [_kept_apart(table, split) for split in splits]
+
+
+def _kept_apart(table: pd.DataFrame, split: Split) -> Split:
+    """Leave out the training items that overlap or copy a tested one."""
+    near = np.zeros(len(split.train), bool)
+    if "recording" in table:
+        near |= overlapping(table, split.train, split.test)
+    if "original" in table:
+        near |= table["original"].iloc[split.train].isin(table["original"].iloc[split.test]).to_numpy()
+    return Split(split.name, split.train[~near], split.test, split.train[near])
+
+
+def _hold_every_class(table: pd.DataFrame, rows: np.ndarray, sides: list[np.ndarray]) -> bool:
+    count = table["label"].iloc[rows].nunique()
+    return all(table["label"].iloc[side].nunique() == count for side in sides)
+
+
+def _starved(table: pd.DataFrame, split: Split) -> bool:
+    """Whether all the items that a class could train on were left out."""
+    return not _hold_every_class(table, np.r_[split.train, split.left_out], [split.train])
+
+
+def _starved_error(split: Split) -> InputError:
+    return InputError(
+        f"In {split.name}, the items of a class overlap or repeat each other so much that none is left to train on "
+        "while others are tested. Add recordings, use shorter windows, or remove the copies."
+    )
+
+
+def tied_error() -> InputError:
+    return InputError("Copies tie all the items together, so none can be held out. Remove the copies.")
 
 
 def check_labelled(columns: Collection[str]) -> None:

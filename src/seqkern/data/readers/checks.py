@@ -6,11 +6,11 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import cast
 
 import numpy as np
 
+from seqkern.data.identity import file_identity
 from seqkern.data.readers.entry import MARKS, Entry, Request, Segment
 from seqkern.data.readers.folders import split_name
 from seqkern.errors import InputError
@@ -82,12 +82,12 @@ def settle_split(cell: str, split: str, where: object) -> str:
 
 def check_distinct(entries: list[Entry]) -> None:
     """Refuse an item that is there twice, a repeated id, and segments that overlap across a split."""
-    resolve = functools.cache(Path.resolve)
-    places: dict[tuple[Path, str, float, float], Entry] = {}
+    identity = functools.cache(file_identity)
+    places: dict[tuple[str, str, float, float], Entry] = {}
     ids: dict[str, Entry] = {}
     for entry in entries:
         cut = entry.item if isinstance(entry.item, Segment) else Segment()
-        place = resolve(entry.path), entry.place, cut.start or 0.0, math.inf if cut.end is None else cut.end
+        place = identity(entry.path), entry.place, cut.start or 0.0, math.inf if cut.end is None else cut.end
         if (first := places.setdefault(place, entry)) is not entry:
             both = ", in the training and the test part" if first.split != entry.split else ""
             raise InputError(f"{entry.where}: {entry.id} is there twice{both}; see {first.where}. Keep one of the two.")

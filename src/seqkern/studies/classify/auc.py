@@ -9,8 +9,9 @@ from scipy.optimize import brentq
 from scipy.special import ndtri, stdtrit
 
 from seqkern.errors import InputError
-from seqkern.studies.classify.tables import RUN, groups_of
-from seqkern.studies.metrics import LEVEL
+from seqkern.studies.classify.tables import RUN
+from seqkern.studies.metrics import LEVEL, degrees_of_freedom
+from seqkern.studies.units import tested_units
 
 TAIL = (1 - LEVEL) / 2
 
@@ -43,14 +44,11 @@ def roc_curve(predictions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _ranked(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Return the items of the splits that test both classes. A lone group's items count as independent."""
+    """Return the items of the splits that test both classes. Their `group` is their unit."""
     both = predictions[predictions.groupby("split")["label"].transform("nunique") == 2]
     if both.empty or "score" not in both:
         raise InputError("An AUC needs a study of two classes, and a test part that holds both. See errors.tsv.")
-    groups = pd.factorize(groups_of(both))[0]
-    return both[["split", "score"]].assign(
-        positive=both["label"] == both["label"].max(), group=groups if groups.any() else np.arange(len(both))
-    )
+    return both[["split", "score"]].assign(positive=both["label"] == both["label"].max(), group=tested_units(both))
 
 
 def _auc(items: pd.DataFrame) -> tuple[float, float, float]:
@@ -68,7 +66,8 @@ def _auc(items: pd.DataFrame) -> tuple[float, float, float]:
     if 0 < auc < 1 and touched["pairs"].max() < pairs:
         without = (wins - touched["wins"]) / (pairs - touched["pairs"])
         jackknife = (len(without) - 1) * without.var(ddof=0)
-        reach = max(reach, stdtrit(len(without) - 1, TAIL) ** 2 * jackknife / _variance(auc, sizes))
+        freedom = degrees_of_freedom(np.bincount(items["group"]))
+        reach = max(reach, stdtrit(freedom, TAIL) ** 2 * jackknife / _variance(auc, sizes))
 
     def outside(value: float) -> float:
         return (value - auc) ** 2 - reach * _variance(value, sizes)

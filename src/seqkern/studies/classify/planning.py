@@ -1,6 +1,9 @@
 """The plan of a classification study, and what regression shares with it."""
 
+from contextlib import suppress
 from dataclasses import replace
+
+import pandas as pd
 
 from seqkern.errors import InputError
 from seqkern.kernels.registry import KERNELS
@@ -9,7 +12,8 @@ from seqkern.studies.classify.methods import method_notes, plan_kernel, plan_met
 from seqkern.studies.plan import VIEW, Plan
 from seqkern.studies.planning import Planner
 from seqkern.studies.settings import kernel_type, learner_settings
-from seqkern.studies.splits import inner_splits, shared_groups
+from seqkern.studies.splits import Split, inner_splits, shared_groups
+from seqkern.studies.units import count_groups
 
 DEFAULT_KERNELS = {
     "audio": ["gak"],
@@ -103,11 +107,18 @@ def plan_methods(
 def split_notes(planner: Planner) -> list[str]:
     table, splits = planner.table, planner.splits
     drawn = "stratified by class" if planner.study.task == "classify" else "at random"
+    if count_groups(table) < 2 and _cut_recordings(table, splits):
+        drawn = "in blocks of time"
     if "split" in table:
         how = f"as given, {len(splits[0].train):,} items to train and {len(splits[0].test):,} to test"
     else:
         how = f"{len(splits)} folds, {'as given' if 'fold' in table else drawn}"
-    notes = [f"Split: {how}."]
+    return [f"Split: {how}.", *unit_notes(planner)]
+
+
+def unit_notes(planner: Planner) -> list[str]:
+    """Say whether groups, recordings and copies lie on both sides of the splits."""
+    table, splits, notes = planner.table, planner.splits, []
     if shared := set().union(*(shared_groups(table, split) for split in splits)):
         notes.append(
             f"{len(shared)} of the {table['group'].nunique()} groups have items in both the training and the test "
@@ -115,12 +126,38 @@ def split_notes(planner: Planner) -> list[str]:
         )
     elif "group" in table:
         notes.append("No group has items in both the training and the test part. Inner folds keep groups apart too.")
+    if "recording" in table:
+        notes += _recording_notes(planner)
     if "original" in table:
         ids = table["original"]
         seen = sum(ids.iloc[split.test].isin(ids.iloc[split.train]).sum() for split in splits)
         where = f"The given split tests {seen:,} of them that it trains on too, which flatters the errors."
         notes.append(
-            f"{ids.duplicated(keep=False).sum():,} items are equal to another. "
+            f"{ids.duplicated(keep=False).sum():,} items have a copy. "
             + (where if seen else "No item is tested by a model that was trained on its copy.")
         )
     return notes
+
+
+def _recording_notes(planner: Planner) -> list[str]:
+    table, splits, study, notes = planner.table, planner.splits, planner.study, []
+    where = "between groups or into blocks of time" if count_groups(table) > 1 else "into blocks of time"
+    how = f"{where}, and training windows that overlap a tested one are left out"
+    if cut := _cut_recordings(table, splits):
+        if "split" not in table and "fold" not in table:
+            notes.append(f"There are too few recordings to keep each whole. The folds cut them {how}.")
+        notes.append(
+            f"Recordings with items in both the training and the test part: {len(cut):,} of "
+            f"{table['recording'].nunique():,}. The errors hold for known recordings, not for new ones."
+        )
+    elif "group" not in table:
+        notes.append("No recording has items in both the training and the test part.")
+    with suppress(InputError):  # A streamed study does without the inner folds that can't be drawn.
+        inner = (inner_splits(table, s, study.inner_folds, study.seed, study.task == "classify") for s in splits)
+        if any(_cut_recordings(table, folds) for folds in inner):
+            notes.append(f"Inner folds have too few recordings to keep each whole. They cut them {how}.")
+    return notes
+
+
+def _cut_recordings(table: pd.DataFrame, splits: list[Split]) -> set[str]:
+    return set().union(*(shared_groups(table, split, "recording") for split in splits))

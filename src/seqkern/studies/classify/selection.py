@@ -13,6 +13,7 @@ from seqkern.studies.classify.tables import WEIGHT
 from seqkern.studies.learners import LEARNERS
 from seqkern.studies.plan import Method
 from seqkern.studies.splits import Split
+from seqkern.studies.units import LINKS
 
 
 def sweep(source: Source, folds: list[Split]) -> pd.DataFrame:
@@ -60,7 +61,7 @@ def select(swept: pd.DataFrame) -> pd.DataFrame:
 
 def predict_test(source: Source, table: pd.DataFrame, split: Split, best: pd.DataFrame) -> pd.DataFrame:
     """Train on the whole training part with each row of `best`, and predict the test part."""
-    tested = table.iloc[split.test].filter(["id", "group", "original", "label"]).assign(split=split.name)
+    tested = table.iloc[split.test].filter(["id", *LINKS, "label"]).assign(split=split.name)
     results = []
     for row in best.to_dict("records"):
         train, test = source(row["kernel_setting"], split)

@@ -86,7 +86,7 @@ def _outer(stored: StoredGram) -> Reader:
 
 def _inner(stored: StoredGram, folds: Sequence[Split]) -> Reader:
     """The training part's matrix is conditioned once for all its folds."""
-    train = np.union1d(folds[0].train, folds[0].test)
+    train = np.sort(np.concatenate([folds[0].train, folds[0].test, folds[0].left_out]))
     conditioned = functools.lru_cache(maxsize=1)(functools.partial(stored.gram, rows=train))
 
     def read(setting: int, fold: Split) -> tuple[np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ import pandas as pd
 from seqkern.atomic import PathLike
 from seqkern.data.results import read_table
 from seqkern.studies.metrics import error_interval, holm, mcnemar_p_value, paired_p_value
+from seqkern.studies.units import LINKS, tested_units
 
 RUN = ["method", "features"]
 WEIGHT = "weight of "
@@ -22,16 +23,12 @@ def gather(paths: Sequence[PathLike]) -> pd.DataFrame:
     return pd.concat([read_table(path) for path in paths], ignore_index=True)
 
 
-def groups_of(predictions: pd.DataFrame) -> np.ndarray:
-    return predictions.filter(["group", "original", "id"]).iloc[:, 0].to_numpy()
-
-
 def _wrong(predictions: pd.DataFrame) -> np.ndarray:
     return (predictions["label"] != predictions["predicted"]).to_numpy()
 
 
 def predictions_table(tested: pd.DataFrame) -> pd.DataFrame:
-    return tested[tested["chosen"]].filter([*RUN, "split", "id", "group", "original", "label", "predicted", "score"])
+    return tested[tested["chosen"]].filter([*RUN, "split", "id", *LINKS, "label", "predicted", "score"])
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class Outcomes:
     @classmethod
     def of(cls, predictions: pd.DataFrame) -> Self:
         runs = dict(iter(predictions.groupby(RUN, sort=False)))
-        groups = groups_of(next(iter(runs.values())))
+        groups = tested_units(next(iter(runs.values())))
         return cls({run: _wrong(part) for run, part in runs.items()}, groups, np.ones(len(groups), int))
 
 

@@ -9,13 +9,14 @@ import pandas as pd
 
 from seqkern.data.results import read_table
 from seqkern.data.store import ItemStore
+from seqkern.features.copies import BLANK, CopyKey
 from seqkern.gram.stored import StoredGram
 
 
 def repeated(texts: Any, languages: int) -> np.ndarray:
-    """Return whether each article has the text of an earlier one, in any language."""
-    parts = np.split(np.array(texts, dtype=object), languages)
-    return np.any([pd.Series(part).duplicated() for part in parts], axis=0)
+    """Return whether each article is a copy of an earlier one, in any language. `texts` are their features."""
+    parts = np.split(np.fromiter(map(CopyKey("text"), texts), np.uint64), languages)
+    return np.any([pd.Series(part).duplicated() & (part != BLANK) for part in parts], axis=0)
 
 
 class Parallel:

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from seqkern.studies.classify.tables import RUN, groups_of
+from seqkern.studies.classify.tables import RUN
 from seqkern.studies.metrics import LEVEL
+from seqkern.studies.units import tested_units
 
 RESAMPLES = 2000
 
@@ -20,7 +21,7 @@ def errors_table(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
     for run, part in predictions.groupby(RUN, sort=False):
         truth, predicted = (part[column].to_numpy(float) for column in ("label", "predicted"))
         gaps, share = predicted - truth, losses(part).mean()
-        percent = 100 * np.array([share, *_interval(truth, gaps, groups_of(part), seed)])
+        percent = 100 * np.array([share, *_interval(truth, gaps, tested_units(part), seed)])
         rows.append([*run, *percent.round(3), len(part), np.sqrt(np.mean(gaps**2)), np.abs(gaps).mean(), 1 - share])
     return pd.DataFrame(rows, columns=[*RUN, "error_pct", "ci_low", "ci_high", "n_test", "rmse", "mae", "r2"])
 

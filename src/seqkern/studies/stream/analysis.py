@@ -55,7 +55,8 @@ class Analysis(ABC):
         drawn = plan.splits and not survey.labels(plan.splits[0]) and not {"split", "fold"} & set(sample.table)
         if study.task == "classify":
             survey.check([] if drawn else plan.splits)
-        holdout = Holdout.of(sample, study.folds if drawn else None, study.seed)
+        stemmed = "stems" in plan.features
+        holdout = Holdout.of(sample, study.folds if drawn else None, study.seed, stemmed)
         analysis = pkgutil.resolve_name(f"seqkern.studies.stream.{ANALYSES[study.task]}")(study, plan, split, holdout)
         analysis.prepare(*_divide(holdout.mark(sample), split))
         return analysis
@@ -92,11 +93,14 @@ class Analysis(ABC):
     def accumulate(self, blocks: Iterable[Block]) -> Sums:
         moments = Sums()
         for training in filter(len, (self.holdout.mark(block).training(self.split) for block in blocks)):
-            for name, features, labels in self.rows(training):
-                if name not in moments:
-                    moments[name] = Moments(features.shape[1])
-                moments[name].add(features, labels)
+            self.add(training, moments)
         return moments
+
+    def add(self, training: Block, moments: Sums) -> None:
+        for name, features, labels in self.rows(training):
+            if name not in moments:
+                moments[name] = Moments(features.shape[1])
+            moments[name].add(features, labels)
 
     @property
     def mapped(self) -> list[Mapped]:

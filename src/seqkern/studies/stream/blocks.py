@@ -15,14 +15,19 @@ from seqkern.data.store import ItemStore
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.provenance import check_data
 from seqkern.studies.splits import load_splits
+from seqkern.studies.units import tested_units
 
 HOLDOUT = "holdout"
+LEFT_OUT = "left out of "
 BLOCK_ITEMS, BLOCK_VALUES = 2048, 2**23
 
 
 @dataclass(frozen=True)
 class Block:
-    """Items with their table. Its column `held` names the split that tests an item, if the data give one."""
+    """Items with their table. Its column `held` names the split that tests an item, if the data give one.
+
+    Items from a study's own copy also have `original`, `unit`, and a column for each split that leaves items out.
+    """
 
     about: About
     table: pd.DataFrame
@@ -42,8 +47,16 @@ class Block:
         part._extracted.update({name: [items[row] for row in rows] for name, items in self._extracted.items()})
         return part
 
+    def assign(self, **columns: Any) -> "Block":
+        changed = Block(self.about, self.table.assign(**columns), self.items)
+        changed._extracted.update(self._extracted)
+        return changed
+
+    def trains(self, split: str) -> np.ndarray:
+        return (self.column("held") != split) & ~np.asarray(self.table.get(LEFT_OUT + split, False))
+
     def training(self, split: str) -> "Block":
-        return self.take(self.column("held") != split)
+        return self.take(self.trains(split))
 
     def tested(self, split: str) -> "Block":
         return self.take(self.column("held") == split)
@@ -81,7 +94,12 @@ def _stored_blocks(files: Sequence[str], tested: Iterable[str], part: int, parts
     held = np.full(len(table), "", object)
     for name in tested:
         held[splits[name].test] = name
-    table = table.assign(held=held)
+        if splits[name].left_out.size:
+            table[LEFT_OUT + name] = table.index.isin(splits[name].left_out)
+    units = np.zeros(len(table), int)
+    if (rows := held != "").any():
+        units[rows] = tested_units(table.assign(split=held)[rows])
+    table = table.assign(held=held, unit=units, original=table.get("original", table["id"]))
     views = np.arange(len(table)).reshape(table["language"].nunique() if "language" in table else 1, -1)
     views = np.array_split(views, parts, axis=1)[part]
     fill = np.cumsum(np.maximum(store.sizes[views] * store.dims / BLOCK_VALUES, 1 / BLOCK_ITEMS).sum(axis=0))

@@ -56,6 +56,7 @@ def plan(planner: Planner) -> Plan:
     notes = [planner.provenance]
     if len(names) < len(tested):
         notes.append(f"Split: of {len(tested)} folds, only {', '.join(names)} is tested, which is enough items.")
+        notes += classify.unit_notes(planner) if planner.study.task == "classify" else []
     elif planner.study.task == "classify":
         notes += classify.split_notes(planner)
     return _plan(planner, extent, f"{count:,}", notes)
@@ -73,6 +74,8 @@ def plan_in_place(study: Study, source: InPlace) -> Plan:
         else:
             how = f"a random 1 in {study.folds} {'groups' if 'group' in corpus.marks else 'distinct items'} is tested"
         splits, notes = [HOLDOUT], [*notes, f"Split: {how}. The saved model is fitted on the rest."]
+        if set(corpus.marks) == {"label", "group"}:
+            notes.append("Items of the tested groups are skipped if the model was trained on a copy.")
     sizes = np.array([max(1, corpus.letters // corpus.items)])
     extent = Extent(corpus.items, head.items[:100], sizes, 1, splits, [source.about.language], corpus.most_parts)
     return _plan(Brief(study, source.about), extent, f"an estimated {corpus.items:,}", notes)
@@ -173,6 +176,8 @@ def _streaming(brief: Brief, extent: Extent, maps: list[Mapped]) -> Streaming:
         seconds = [one.seconds(sizes, dims) / len(sizes) + PRODUCT_SECONDS * columns**2 for one in unfitted]
         per_item, tried = per_item + max(seconds), tried + 2 * sum(seconds)
         moment_bytes += 8 * max(one.rank or MOST_COLUMNS for one in unfitted) ** 2
+    if study.task == "classify":
+        moment_bytes *= 2  # The items that share a unit with a sampled one are summed apart.
     if study.task == "parallel-text" and study.rank:
         moment_bytes *= 3  # for each language, and for all side by side
     per_item += FEATURE_SECONDS * values * len({mapped.features for mapped in maps} - {"raw"})
