@@ -107,7 +107,6 @@ rule tabulate_regression:
     conda:
         ENVIRONMENT
     params:
-        seed=setting("seed"),
         code=STUDY_CODE,
     script:
         "../scripts/tabulate_regression.py"

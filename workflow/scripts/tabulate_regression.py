@@ -8,7 +8,7 @@ with job(snakemake):
     selected, tested = tables.gather(snakemake.input.selections), tables.gather(snakemake.input.tests)
     predictions = tables.predictions_table(tested)
     write_table(output.predictions, predictions)
-    write_table(output.errors, errors_table(predictions, snakemake.params.seed))
+    write_table(output.errors, errors_table(predictions))
     write_table(output.settings, tables.settings_table(selected))
     write_table(output.widths, tables.widths_table(selected, tested, losses))
     write_table(output.weights, tables.weights_table(tested))

@@ -18,6 +18,9 @@ MOST_ANNOTATED_CLASSES = 15
 def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Figure:
     """Each method's test error with its interval, a panel for each feature set, above published figures."""
     published = published.reindex(columns=["method", "error_pct", "corpus", "source"]).dropna()
+    # An interval from few groups can be endless, so it is cut where it would dwarf the bars.
+    widest = max(200, 2 * errors["error_pct"].max())
+    errors = errors.assign(ci_high=errors["ci_high"].clip(upper=widest))
     sets, sources = errors.groupby("features", sort=False), published.groupby(["corpus", "source"], sort=False)
     rows = [*sets.size(), *sources.size()]
     figure = Figure(figsize=(8.5, 1.1 + 0.4 * len(rows) + 0.3 * sum(rows)))
@@ -32,7 +35,8 @@ def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Fig
         _bars(ax, part, [colour.get(method, GREY) for method in part["method"]], part["error_pct"], **PUBLISHED)
         ax.set_title(f"Published by {source}" + f", on another corpus: {corpus}" * (corpus != title), loc="left")
     axes[-1].set_xlim(0, 1.1 * max(1, errors["ci_high"].max(), *published["error_pct"]))
-    axes[-1].set_xlabel(f"{measure} (%), with 95% interval")
+    cut = f", cut at {widest:.0f}" if errors["ci_high"].max() == widest else ""
+    axes[-1].set_xlabel(f"{measure} (%), with 95% interval{cut}")
     figure.suptitle(title)
     return figure
 

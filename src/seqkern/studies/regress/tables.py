@@ -2,12 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from seqkern.studies.classify.tables import RUN
-from seqkern.studies.metrics import LEVEL
+from seqkern.studies.metrics import LEVEL, degrees_of_freedom
 from seqkern.studies.units import tested_units
-
-RESAMPLES = 2000
 
 
 def losses(predictions: pd.DataFrame) -> np.ndarray:
@@ -16,29 +15,36 @@ def losses(predictions: pd.DataFrame) -> np.ndarray:
     return np.square(predicted - truth) / (truth.var() or np.nan)
 
 
-def errors_table(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
+def errors_table(predictions: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for run, part in predictions.groupby(RUN, sort=False):
         truth, predicted = (part[column].to_numpy(float) for column in ("label", "predicted"))
         gaps, share = predicted - truth, losses(part).mean()
-        percent = 100 * np.array([share, *_interval(truth, gaps, tested_units(part), seed)])
+        percent = 100 * np.array([share, *share_interval(truth, gaps, tested_units(part))])
         rows.append([*run, *percent.round(3), len(part), np.sqrt(np.mean(gaps**2)), np.abs(gaps).mean(), 1 - share])
     return pd.DataFrame(rows, columns=[*RUN, "error_pct", "ci_low", "ci_high", "n_test", "rmse", "mae", "r2"])
 
 
-def _interval(truth: np.ndarray, gaps: np.ndarray, groups: np.ndarray, seed: int) -> np.ndarray:
-    """The percentile bootstrap of the unexplained share, a whole group at a time. A lone group's items count singly."""
-    codes, centred = np.unique(groups, return_inverse=True)[1], truth - truth.mean()
-    codes = codes if codes.any() else np.arange(len(codes))
-    sums = np.column_stack([np.bincount(codes, w) for w in (np.ones(len(codes)), centred, centred**2, gaps**2)])
-    rng = np.random.default_rng(seed)
-    count, total, squares, errors = np.transpose(
-        [sums[rng.integers(len(sums), size=len(sums))].sum(axis=0) for _ in range(RESAMPLES)]
-    )
+def share_interval(truth: np.ndarray, gaps: np.ndarray, units: np.ndarray) -> tuple[float, float]:
+    """Return a 95% interval for the unexplained share: the jackknife's over units, or over items if that is wider.
+
+    It is Student's interval for the share's logarithm. It has no upper end if the targets vary through one unit alone.
+    """
+    if not (np.ptp(truth) and gaps.any()):
+        return (0.0, 0.0) if np.ptp(truth) else (np.nan, np.nan)
+    reach = max(_reach(truth, gaps, units), _reach(truth, gaps, np.arange(len(truth))))
+    with np.errstate(over="ignore"):
+        low, high = np.mean(gaps**2) / truth.var() * np.exp([-reach, reach])
+    return low, high
+
+
+def _reach(truth: np.ndarray, gaps: np.ndarray, units: np.ndarray) -> float:
+    """Return half the interval's width, from the shares that remain when each unit in turn is left out."""
+    centred = truth - truth.mean()
+    sums = np.array([np.bincount(units, values) for values in (np.ones(len(units)), centred, centred**2, gaps**2)])
+    count, total, squares, errors = sums.sum(axis=1, keepdims=True) - sums
     spread = squares - total**2 / count
-    varied = spread > 1e-12 * squares
-    return (
-        np.quantile(errors[varied] / spread[varied], [0.5 - LEVEL / 2, 0.5 + LEVEL / 2])
-        if varied.any()
-        else np.full(2, np.nan)
-    )
+    if spread.min() <= 1e-12 * centred @ centred or errors.min() <= 0:
+        return np.inf
+    variance = (len(count) - 1) * np.log(errors / spread).var()
+    return stdtrit(degrees_of_freedom(sums[0]), (1 + LEVEL) / 2) * np.sqrt(variance)

@@ -1,0 +1,82 @@
+"""How often the 95% intervals hold the true value, in simulation: python -m benchmarks.coverage [TRIALS]"""
+
+import itertools
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from seqkern.studies.classify.auc import auc_table
+from seqkern.studies.metrics import error_interval
+from seqkern.studies.regress.tables import share_interval
+
+GROUP_SHARE = 0.3  # of a quantity's variance, where groups have an effect on it
+SHARE, ERROR, AUC = 0.5, 0.2, 0.8
+Trial = tuple[float, float, float]
+"""An interval's low end, the true value, and its high end."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """Test items in `groups` of a mean `size`. Groups may have an effect on the `targets` and on the `errors`."""
+
+    groups: int
+    size: int = 30
+    unequal: bool = False
+    targets: bool = False
+    errors: bool = False
+
+    def units(self, rng: np.random.Generator) -> np.ndarray:
+        weights = rng.lognormal(size=self.groups) if self.unequal else np.ones(self.groups)
+        return np.repeat(np.arange(self.groups), np.ceil(self.size * weights / weights.mean()).astype(int))
+
+
+def normal(rng: np.random.Generator, units: np.ndarray, effect: bool) -> np.ndarray:
+    """Draw a standard normal value for each item, of which its group may settle a share."""
+    share = GROUP_SHARE if effect else 0
+    return np.sqrt(share) * rng.normal(size=units.max() + 1)[units] + np.sqrt(1 - share) * rng.normal(size=len(units))
+
+
+def regression(design: Design, rng: np.random.Generator) -> Trial:
+    units = design.units(rng)
+    truth, gaps = normal(rng, units, design.targets), np.sqrt(SHARE) * normal(rng, units, design.errors)
+    low, high = share_interval(truth, gaps, units)
+    return low, SHARE, high
+
+
+def error(design: Design, rng: np.random.Generator) -> Trial:
+    units = design.units(rng)
+    low, high = error_interval(normal(rng, units, design.errors) < ndtri(ERROR), units)
+    return low, ERROR, high
+
+
+def auc(design: Design, rng: np.random.Generator) -> Trial:
+    """A group's effect on the errors moves its two classes together or apart."""
+    units = design.units(rng)
+    positive = ndtr(normal(rng, units, design.targets)) > 0.5
+    if positive.all() or not positive.any():
+        return auc(design, rng)
+    scores = np.where(positive, 1, -1) * (ndtri(AUC) / np.sqrt(2) + normal(rng, units, design.errors))
+    table = pd.DataFrame({"group": units, "label": positive, "score": scores}).assign(method="", features="", split="")
+    found = auc_table(table, pd.DataFrame()).iloc[0]
+    return found["ci_low"], AUC, found["ci_high"]
+
+
+def coverage(trial: Callable[[Design, np.random.Generator], Trial], design: Design, trials: int) -> float:
+    rng = np.random.default_rng(0)
+    return np.mean([low <= true <= high for low, true, high in (trial(design, rng) for _ in range(trials))])
+
+
+def main(trials: int = 2000) -> None:
+    grouped = itertools.product([2, 3, 5, 10, 40], [30], *[[False, True]] * 3)
+    designs = [*itertools.starmap(Design, grouped), *(Design(items, size=1) for items in (5, 10, 20, 100))]
+    counts = {regression: trials, error: trials, auc: trials // 10}  # The AUC takes far longer.
+    rows = [vars(d) | {trial.__name__: 100 * coverage(trial, d, n) for trial, n in counts.items()} for d in designs]
+    print(pd.DataFrame(rows).round(1).to_string(index=False))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,48 @@
+"""A quick run of the simulation in benchmarks/coverage.py."""
+
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from seqkern.plots.classification import comparison
+from seqkern.studies.regress.tables import errors_table
+
+simulation = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/coverage.py")))
+
+
+@pytest.mark.parametrize("groups", [2, 3, 5, 10, 40])
+@pytest.mark.parametrize(("unequal", "targets", "errors"), [(0, 0, 0), (0, 1, 0), (1, 0, 1), (1, 1, 1)])
+def test_the_regression_interval_covers_with_few_groups(groups, unequal, targets, errors):
+    assert (
+        simulation.coverage(simulation.regression, simulation.Design(groups, 30, unequal, targets, errors), 400) > 0.9
+    )
+
+
+@pytest.mark.parametrize("items", [5, 10, 100])
+def test_the_regression_interval_covers_with_few_items(items):
+    assert 0.91 < simulation.coverage(simulation.regression, simulation.Design(items, 1), 500) < 0.98
+
+
+def test_the_error_interval_covers_with_unequal_groups():
+    assert simulation.coverage(simulation.error, simulation.Design(5, unequal=True, errors=True), 1000) > 0.94
+
+
+def predictions(truth, gaps, **columns):
+    return pd.DataFrame({"label": truth, "predicted": truth + gaps, "method": "m", "features": "raw", **columns})
+
+
+def test_groups_that_happen_to_agree_do_not_narrow_the_interval():
+    truth, gaps = np.tile(np.random.default_rng(0).normal(size=(2, 50)), 3)
+    alone, grouped = (errors_table(predictions(truth, gaps, **c)) for c in ({}, {"group": np.arange(150) // 50}))
+    pd.testing.assert_frame_equal(alone, grouped)
+
+
+def test_an_endless_interval_can_be_drawn():
+    truth = np.repeat([1.0, 2.0], 20)
+    errors = errors_table(predictions(truth, np.random.default_rng(0).normal(size=40) / 4, group=truth))
+    assert errors[["ci_low", "ci_high"]].to_numpy().tolist() == [[0, np.inf]]
+    assert comparison("", errors, pd.DataFrame()).axes[0].get_xlabel().endswith("cut at 200")
