@@ -14,12 +14,14 @@ import soundfile
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset
+from seqkern.data.identity import file_identity
 from seqkern.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, and one recording needs no table
 
 RATES = range(1_000, 768_001)  # in Hz
+LEAST_RATE_SHARE = 0.9  # of the rate of analysis, which lets 44.1 kHz stand for 48 kHz
 END_TOLERANCE = 0.01  # seconds by which a rounded `end` may overshoot its recording
 
 _SPHERE_HEADER_BYTES = 1024
@@ -37,15 +39,31 @@ class _Clip:
     rate: int
 
 
+@dataclass(frozen=True)
+class Waveforms:
+    """Clips that are read, at one `rate`, as they are needed."""
+
+    clips: Sequence[_Clip]
+    rate: int
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return (_read(clip, self.rate) for clip in self.clips)
+
+    def at_own_rates(self) -> Iterator[np.ndarray]:
+        return (_read(clip, clip.rate) for clip in self.clips)
+
+
 def read_audio(
     path: PathLike, *, start: float | None = None, end: float | None = None, sample_rate: int | None = None
 ) -> tuple[np.ndarray, int]:
     """Return the mono float32 waveform from `start` to `end` (seconds), and its rate.
 
-    Full scale is 1 in every format. With `sample_rate`, the waveform is resampled to it.
+    Full scale is 1 in every format. With `sample_rate`, the waveform is resampled to it, and a file at a clearly
+    lower rate is refused.
     """
     clip = _locate(Path(path), start, end)
     rate = clip.rate if sample_rate is None else _checked_rate(sample_rate)
+    _check_bandwidth(clip, rate)
     return _read(clip, rate), rate
 
 
@@ -56,7 +74,8 @@ def audio_dataset(
 
     Every header is checked now, and the waveforms are read as they are needed. They come at `sample_rate`,
     by default the lowest rate outside the test part: that leaves no band which only some of those can fill.
-    The other columns are passed on. `origins` says where each row was listed, for errors.
+    The other columns are passed on. If any file holds several items, the table gains `recording`, the id of a file's
+    first item, and each item's `start` and `end`. `origins` says where each row was listed, for errors.
     """
     if table.empty:
         raise InputError(f"{about.name} lists no recordings. Add at least one.")
@@ -73,17 +92,29 @@ def audio_dataset(
     tested = table["split"] == "test" if "split" in table else [False] * len(clips)
     rate = min(zip(tested, (clip.rate for clip in clips), strict=True))[1]
     rate = rate if sample_rate is None else _checked_rate(sample_rate)
-    return Dataset(
-        replace(about, sample_rate=rate),
-        table.drop(columns=places.columns, errors="ignore").astype(str).reset_index(drop=True),
-        (_read(clip, rate) for clip in clips),
-    )
+    for clip in clips:
+        _check_bandwidth(clip, rate)
+    table = table.drop(columns=places.columns, errors="ignore").reset_index(drop=True)
+    recordings = table["id"].groupby(np.array([file_identity(clip.path) for clip in clips])).transform("first")
+    if not recordings.is_unique:
+        starts, ends = np.transpose([np.divide([c.samples.start, c.samples.stop], c.rate) for c in clips])
+        table = table.assign(recording=recordings, start=starts, end=ends)
+    return Dataset(replace(about, sample_rate=rate), table.astype(str), Waveforms(clips, rate))
 
 
 def _checked_rate(rate: int, name: str = "The sample rate") -> int:
     if not (RATES[0] <= rate <= RATES[-1] and rate == int(rate)):
         raise InputError(f"{name} is {rate} Hz. Use a whole number from {RATES[0]:,} to {RATES[-1]:,} Hz.")
     return int(rate)
+
+
+def _check_bandwidth(clip: _Clip, rate: int) -> None:
+    """Upsampling would leave the upper bands empty, and a model would take that for a property of the sound."""
+    if clip.rate < LEAST_RATE_SHARE * rate:
+        raise InputError(
+            f"{clip.path} is sampled at {clip.rate:,} Hz, and lacks frequencies that a model at {rate:,} Hz uses. "
+            f"Train with a lower `sample_rate`, of {clip.rate} or less, or use recordings at the model's rate."
+        )
 
 
 def _seconds(cell: str | float, path: PathLike) -> float | None:
