@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 import python_speech_features as library
+import soundfile
 
 from seqkern.errors import InputError
 from seqkern.features.mfcc import mfcc
+from seqkern.features.onset import onset_cepstra
 
 
 def noise(samples):
@@ -44,6 +46,24 @@ def test_silence_is_one_finite_frame_repeated(level):
     assert (features.shape, features.dtype) == ((49, 39), np.float64)
     np.testing.assert_allclose(features[:, 0], np.log(np.finfo(float).eps))
     np.testing.assert_allclose(features[:, 1:], 0, atol=1e-10)
+
+
+@pytest.mark.parametrize("extract", [mfcc, onset_cepstra])
+@pytest.mark.parametrize(
+    ("dtype", "subtype"),
+    [("u1", "PCM_U8"), ("i1", "PCM_S8"), ("<i2", "PCM_16"), (">i2", "PCM_16"), ("<i4", "PCM_32")],
+)
+def test_pcm_gives_the_features_of_the_floats_in_its_file(tmp_path, extract, dtype, subtype):
+    path, order = tmp_path / "sound.raw", "BIG" if ">" in dtype else "LITTLE"
+    soundfile.write(path, 2 * noise(800), 8000, subtype, order)
+    floats, _ = soundfile.read(path, samplerate=8000, channels=1, subtype=subtype, endian=order)
+    np.testing.assert_array_equal(extract(np.fromfile(path, dtype), 8000), extract(floats, 8000))
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.uint16, np.float16, bool, object])
+def test_other_types_are_plain_numbers(dtype):
+    samples = np.round(100 + 200 * noise(800)).astype(dtype)
+    np.testing.assert_array_equal(mfcc(samples, 8000), mfcc(samples.astype(float), 8000))
 
 
 @pytest.mark.parametrize(

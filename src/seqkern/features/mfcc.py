@@ -4,6 +4,7 @@ Its `mfcc` rebuilds the filter bank in Python loops on every call, which is most
 word takes. Here its pieces are built once for each sample rate, and applied to blocks of frames.
 """
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -20,6 +21,7 @@ FILTERS = 26
 PREEMPHASIS = 0.97
 MIN_SAMPLE_RATE = 1000
 
+_PCM = {"uint8": (2**7, 2**7), "int8": (0, 2**7), "int16": (0, 2**15), "int32": (0, 2**31)}  # zero, full scale
 _SILENCE = np.finfo(float).eps  # the least energy of a band: below the rounding noise of 16-bit audio
 _BLOCK = 256  # frames analysed at once, so that a long recording's spectra are never all in memory
 
@@ -49,23 +51,40 @@ def mfcc(waveform: np.ndarray, sample_rate: int, deltas: bool = False) -> np.nda
     """Return 13 coefficients for each 10 ms, or 39 with their deltas and accelerations.
 
     Frames are 25 ms Hamming windows, the last one filled up with zeros, so even a lone sample gives a
-    frame. The first coefficient is the log of the frame's energy.
+    frame. The first coefficient is the log of the frame's energy. Arrays of int8, uint8, int16 and int32
+    are PCM, and give the same result as floats with full scale at 1.
     """
     static = cepstra(waveform, sample_rate, STANDARD)
     return with_deltas(static) if deltas else static
 
 
 def cepstra(waveform: np.ndarray, sample_rate: int, framing: Framing) -> np.ndarray:
-    samples = np.asarray(waveform, dtype=np.float64)
-    if samples.ndim != 1 or samples.size == 0:
-        raise InputError(f"The waveform has shape {samples.shape}. Pass one channel with at least a sample.")
-    if not np.isfinite(samples).all():
-        raise InputError("The waveform has NaN or infinity. Remove or interpolate those samples.")
-    if not sample_rate >= MIN_SAMPLE_RATE:
-        raise InputError(f"The sample rate is {sample_rate}. Give it in Hz, {MIN_SAMPLE_RATE} or more.")
+    samples = _full_scale(checked_waveform(waveform, sample_rate))
     analysis = _analysis(sample_rate, framing)
     frames = _frames(preemphasis(samples, PREEMPHASIS), len(analysis.window), analysis.shift)
     return np.vstack([_cepstra(frames[i : i + _BLOCK], analysis) for i in range(0, len(frames), _BLOCK)])
+
+
+def checked_waveform(waveform: np.ndarray, sample_rate: int) -> np.ndarray:
+    """Return the waveform as an array of numbers, without a copy if it is one."""
+    samples = np.asarray(waveform)
+    if samples.dtype.kind not in "iuf":
+        samples = samples.astype(np.float64)
+    if samples.ndim != 1 or samples.size == 0:
+        raise InputError(f"The waveform has shape {samples.shape}. Pass one channel with at least a sample.")
+    if not (math.isfinite(samples.min()) and math.isfinite(samples.max())):
+        raise InputError("The waveform has NaN or infinity. Remove or interpolate those samples.")
+    if not sample_rate >= MIN_SAMPLE_RATE:
+        raise InputError(f"The sample rate is {sample_rate}. Give it in Hz, {MIN_SAMPLE_RATE} or more.")
+    return samples
+
+
+def _full_scale(samples: np.ndarray) -> np.ndarray:
+    """Return floats, with the full scale of integer PCM at 1."""
+    if pcm := _PCM.get(samples.dtype.name):
+        zero, scale = pcm
+        return samples / scale - zero / scale
+    return samples.astype(np.float64, copy=False)
 
 
 def with_deltas(features: np.ndarray, reach: int = 2) -> np.ndarray:
