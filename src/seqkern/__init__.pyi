@@ -1,6 +1,7 @@
 from .errors import InputError as InputError
 from .features.mfcc import mfcc as mfcc
 from .features.onset import onset_cepstra as onset_cepstra
+from .features.silence import trim_silence as trim_silence
 from .gram.geometry import centre_gram as centre_gram
 from .gram.geometry import feature_distances as feature_distances
 from .gram.geometry import normalise_gram as normalise_gram

@@ -27,7 +27,7 @@ class Task:
     keys: tuple[str, ...]
 
 
-READING = ("test", "kind", "columns", "sample_rate", "language")
+READING = ("test", "kind", "columns", "sample_rate", "trim", "language")
 """The keys that say how to read a user's own data."""
 
 LEARNING = (*READING, "views", "methods", "learners", "folds", "inner_folds", "published")
@@ -54,6 +54,7 @@ class Study:
     kind: "Kind | None" = None
     columns: dict[str, str] | None = None
     sample_rate: int | None = None
+    trim: bool | None = None
     language: str | None = None
     languages: list[str] | None = None
     features: list[str] | None = None

@@ -64,6 +64,9 @@ $defs:
       sample_rate:
         description: The rate in Hz at which recordings are analysed.
         type: integer
+      trim:
+        description: Whether the silence at the ends of recordings is cut off. It is unless this is false.
+        type: boolean
       language:
         description: The language of a text, for stemming.
         type: string

@@ -30,6 +30,8 @@ class About:
     """A name for each dimension of a series, which is empty if it has none."""
     columns: dict[str, str] | None = None
     """The user's names for our columns."""
+    trim: bool = True
+    """Whether the feature sets cut the silence off the ends of a recording."""
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

@@ -29,6 +29,10 @@ def load_dataset(folder: Path, task: str, corpus: str | None, data: str | None, 
         dataset = read_data(path, test=test, targets=task == "regress", **reading)
         language, dimensions = language_code(options["language"] or ""), dataset.table.attrs.get("dimensions", ())
         about = replace(dataset.about, language=language, dimensions=dimensions, columns=options["columns"])
+        if options["trim"] is not None:
+            if about.kind != "audio":
+                raise InputError(f"{path} holds {about.kind}, and only audio has `trim`. Remove that setting.")
+            about = replace(about, trim=options["trim"])
         return replace(dataset, about=about)
     known = CORPORA[corpus]
     if known.licensed:

@@ -10,6 +10,7 @@ from seqkern.data.dataset import About, Item, Kind
 from seqkern.errors import InputError
 from seqkern.features.mfcc import COEFFICIENTS, STANDARD, mfcc
 from seqkern.features.onset import FRAMES, onset_cepstra
+from seqkern.features.silence import trim_silence
 from seqkern.features.text import stems
 
 
@@ -22,8 +23,12 @@ class FeatureSet:
     shape: Callable[[np.ndarray, int, About], tuple[np.ndarray, int]] = lambda sizes, dims, about: (sizes, dims)
 
 
+def _sound(waveform: np.ndarray, about: About) -> np.ndarray:
+    return trim_silence(waveform, about.sample_rate or 0) if about.trim else waveform
+
+
 def _mfcc(waveform: np.ndarray, about: About, language: str, deltas: bool) -> np.ndarray:
-    return mfcc(waveform, about.sample_rate or 0, deltas)
+    return mfcc(_sound(waveform, about), about.sample_rate or 0, deltas)
 
 
 def _mfcc_shape(sizes: np.ndarray, dims: int, about: About, deltas: bool) -> tuple[np.ndarray, int]:
@@ -40,7 +45,7 @@ FEATURE_SETS = {
     "mfcc39": _mfcc_set(deltas=True),
     "onset39": FeatureSet(
         ("audio",),
-        lambda waveform, about, language: onset_cepstra(waveform, about.sample_rate or 0),
+        lambda waveform, about, language: onset_cepstra(_sound(waveform, about), about.sample_rate or 0),
         lambda sizes, dims, about: (np.full(len(sizes), FRAMES), 3 * COEFFICIENTS),
     ),
     "raw": FeatureSet(("series", "text", "biosequence"), lambda item, about, language: item),

@@ -48,6 +48,8 @@ class Brief:
         notes = [f"Data: {about.name}, {count} items of the kind {about.kind}. {about.credit}".strip()]
         if about.sample_rate:
             notes.append(f"Recordings are analysed at {about.sample_rate:,} Hz. Any at another rate are resampled.")
+        if about.kind == "audio" and about.trim:
+            notes.append("Silence and steady background noise are trimmed off the ends of each recording.")
         if about.synthetic:
             notes.append("The data are synthetic. The results say nothing about real data.")
         notes.append(f"Features: {', '.join(features)}.")
