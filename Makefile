@@ -25,7 +25,7 @@ lint: $(VENV)/.lint
 # For maintainers, after a change to the dependencies
 lock: $(VENV)/.base
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.15 --upgrade --all-extras --no-header --no-annotate \
 		pyproject.toml --output-file requirements.lock
 
 $(VENV)/.base: pyproject.toml requirements.lock

@@ -1,7 +1,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.15
   - pip
   - pip:
       # The workflow sets this variable, since Snakemake runs pip on a copy of this file in the working folder.
