@@ -8,7 +8,7 @@ import numpy as np
 from hmmlearn._hmmc import backward_log, forward_log
 
 from seqkern.data.series import Series
-from seqkern.features.scaling import frame_moments, standardise
+from seqkern.features.scaling import Spread, standardise
 from seqkern.parameters import check_integer, check_number
 
 BATCH = 256  # series scored at once
@@ -122,7 +122,7 @@ class ClassHMMs:
     n_iter: int = 10
     variance_floor: float = 0.1
     smoothing: float = 40.0
-    random_state: "int | np.random.RandomState | None" = 0
+    random_state: int | np.random.RandomState | None = 0
 
     def check_params(self) -> None:
         check_integer("n_states", self.n_states)
@@ -135,8 +135,10 @@ class ClassHMMs:
         """`codes` numbers the classes from 0."""
         from seqkern.features.baum_welch import train  # scoring starts sooner without scikit-learn
 
-        self.mean_, self.deviation_ = frame_moments(series)
-        series = self._prepared(series, self.n_states)
+        spread = Spread.of(series)
+        self.mean_, self.deviation_ = spread.mean, spread.scale
+        # One wild value would widen every Gaussian of its state.
+        series = self._prepared([x.clip(spread.low, spread.high) for x in series], self.n_states)
         chains = train([[series[i] for i in np.flatnonzero(codes == code)] for code in np.unique(codes)], self)
         self.start_ = np.stack([chain.start for chain in chains])
         self.transitions_ = np.stack([chain.transitions for chain in chains])

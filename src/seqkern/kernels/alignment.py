@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import scipy
 
+from seqkern.data.names import by_name, names_in
 from seqkern.data.series import Series, as_series
 from seqkern.errors import InputError
-from seqkern.features.scaling import frame_moments, standardise
+from seqkern.features.scaling import frame_scales, standardise
 from seqkern.kernels.base import Kernel
 from seqkern.parameters import check_choice, check_integer, check_matrix_fits, check_number
 
@@ -23,7 +24,7 @@ SAMPLE_CELLS = 1e9
 def check_alignment(X: Any, Y: Any, band: int | None, widths: int = 1) -> tuple[Series, Series | None]:
     """Check the arguments that the functions on two sets of series share."""
     check_band(band)
-    X = as_series(X)
+    X, Y = as_series(X), by_name(Y, names_in(X), "Y")
     Y = None if Y is None else as_series(Y, "Y", X[0].shape[1])
     check_matrix_fits(len(X), len(Y or X), widths)
     return X, Y
@@ -55,7 +56,8 @@ class AlignmentKernel(Kernel):
     ----------
     sigma : float, optional
         The width, in the data's units. When it is left out, `fit` standardises each dimension (unless
-        `standardize` is false) and sets `sigma_` to `width` times the median distance between frames.
+        `standardize` is false), drops those that never vary, and sets `sigma_` to `width` times the median
+        distance between frames.
     band : int, optional
         How far from the diagonal an alignment may stray.
     conditioning : {"tempered", "unit", "log", "none"}
@@ -101,10 +103,6 @@ class AlignmentKernel(Kernel):
     def _sigma(self) -> float:
         return self.sigma_ if self.sigma is None else self.sigma
 
-    @property
-    def _scales(self) -> bool:
-        return self.sigma is None and self.standardize
-
     def check_params(self) -> None:
         if self.sigma is not None:
             check_number("sigma", self.sigma)
@@ -118,13 +116,13 @@ class AlignmentKernel(Kernel):
 
     def scaled(self, X: Series) -> Series:
         """Return the series in the units of `sigma_`."""
-        return standardise(X, self.mean_, self.scale_) if self._scales else X
+        return standardise(X, self.mean_, self.scale_) if hasattr(self, "scale_") else X
 
     def _fit(self, X: Series) -> None:
         rng = np.random.default_rng(self.random_state)
         self.dims_ = X[0].shape[1]
-        if self._scales:
-            self.mean_, self.scale_ = frame_moments(X)
+        if self.sigma is None:
+            self.mean_, self.scale_ = frame_scales(X, self.standardize)
         sample = [X[i] for i in rng.permutation(len(X))[:SAMPLE_SERIES]]
         self.sigma_: float = self.sigma or self.width * median_distance(np.concatenate(self.scaled(sample)), rng)
         if self.conditioning == "tempered":
@@ -151,7 +149,7 @@ class AlignmentKernel(Kernel):
     def _pass_params(self) -> dict[str, Any]:
         """The parameters in which kernels must agree to share their frame distances."""
         others = {name: value for name, value in self.raw_params().items() if name not in ("sigma", "width")}
-        return others | {"standardize": self._scales}
+        return others | {"sigma": self.sigma is None}
 
     @classmethod
     def raw_sweep(cls, kernels: Sequence[Self], X: Series, Y: Series | None) -> list[np.ndarray]:

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from seqkern.compute.distances import squared_distances
+from seqkern.data.names import by_name, names_in
 from seqkern.errors import InputError
-from seqkern.features.scaling import frame_moments
+from seqkern.features.scaling import frame_scales
 from seqkern.kernels.alignment import median_distance
 from seqkern.kernels.base import Kernel
 from seqkern.parameters import check_choice, check_integer, check_number
@@ -17,7 +18,8 @@ from seqkern.parameters import check_choice, check_integer, check_number
 class VectorKernel(Kernel):
     """A kernel whose raw value is the inner product <x, y>, unless a subclass says otherwise.
 
-    With `standardize`, `fit` first brings each feature to mean 0 and variance 1.
+    With `standardize`, `fit` first brings each feature to mean 0 and variance 1. A kernel that needs `fit`
+    ignores the features that never vary there.
     """
 
     kinds = ("series",)
@@ -36,15 +38,18 @@ class VectorKernel(Kernel):
         check_choice("standardize", self.standardize, (True, False))
 
     def _fit(self, X: np.ndarray) -> None:
-        if self.standardize:
-            self.mean_, self.scale_ = frame_moments([X])
+        if self.needs_fit:
+            self.mean_, self.scale_ = frame_scales(X, self.standardize)
 
     def _scaled(self, X: np.ndarray) -> np.ndarray:
-        if self.standardize and X.shape[1] != len(self.mean_):
+        if not hasattr(self, "scale_"):
+            return X
+        if X.shape[1] != len(self.mean_):
             raise InputError(f"The items have {X.shape[1]} features, where {len(self.mean_)} are expected.")
-        return (X - self.mean_) / self.scale_ if self.standardize else X
+        return (X - self.mean_) / self.scale_
 
     def check(self, X: Any, name: str = "X", like: np.ndarray | None = None) -> np.ndarray:
+        X = by_name(X, names_in(X), name)
         if isinstance(X, list) and len({np.shape(x) for x in X}) > 1:
             raise InputError(f"The items of {name} differ in length. Use an alignment kernel, which allows that.")
         if not (type(X) is np.ndarray and X.dtype == np.float64 and X.flags.c_contiguous and X.ndim > 1 and X.size):
@@ -66,7 +71,7 @@ class VectorKernel(Kernel):
         return np.square(self._scaled(X)).sum(axis=1)
 
     def raw_params(self) -> dict[str, Any]:
-        return {"standardize": self.standardize}
+        return {"standardize": self.standardize, "fitted": self.needs_fit}
 
     def cost(self, sizes_x: np.ndarray, sizes_y: np.ndarray, dims: int) -> float:
         return 5e-10 * dims * float(sizes_x.sum()) * len(sizes_y)

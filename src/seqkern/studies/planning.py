@@ -19,7 +19,8 @@ from seqkern.gram.sweep import Sweep
 from seqkern.kernels.registry import KERNELS
 from seqkern.studies.plan import VIEW, Matrix, Plan, Setting
 from seqkern.studies.settings import in_words, kernel_type
-from seqkern.studies.splits import Split
+from seqkern.studies.splits import Split, targets_of
+from seqkern.studies.wild import wild_target_notes, wild_value_notes
 
 SHARD_SECONDS = 30
 MOST_SHARDS = 200  # beyond that, shards grow: a scheduler spends seconds on each job
@@ -76,9 +77,20 @@ class Planner(Brief):
     def languages(self) -> list[str]:
         return list(self.table["language"].unique()) if "language" in self.table else [self.about.language]
 
-    @property
-    def provenance(self) -> str:
-        return f"Digest of the items as read: {self.store.digest[:16]}. Seed: {self.study.seed}."
+    def data_notes(self) -> list[str]:
+        """Give the items' digest, and name those that have wild values."""
+        notes, ids = (
+            [f"Digest of the items as read: {self.store.digest[:16]}. Seed: {self.study.seed}."],
+            self.table["id"],
+        )
+        data = {"values": (self.about, self.store)}
+        data |= {f"values of the view {name}": (view.about, store) for name, (view, store) in self.views.items()}
+        for what, (about, store) in data.items():
+            if about.kind == "series":
+                notes += wild_value_notes(store, ids, about.dimensions, what)
+        if self.study.task == "regress":
+            notes += wild_target_notes(targets_of(self.table, "regress"), ids.tolist())
+        return notes
 
     def matrix(self, features: str, kernel: str, settings: list[Setting]) -> Matrix:
         sweep = Sweep.from_settings(kernel_type(self.study, kernel), settings)
@@ -103,7 +115,7 @@ class Planner(Brief):
         """Return a task's plan, with the notes on the data and kernels before its own."""
         size = max(8 * dims * int(sizes.sum()) for sizes, dims in map(self._shape, features))
         first, *rest = self.notes(f"{len(self.table):,}", features, self.languages, matrices)
-        notes = [first, self.provenance, *rest, *notes]
+        notes = [first, *self.data_notes(), *rest, *notes]
         return Plan(self.title, len(self.table), size, features, matrices, notes=notes, **results)
 
     def _shape(self, features: str) -> tuple[np.ndarray, int]:
