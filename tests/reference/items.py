@@ -28,3 +28,11 @@ def two_genomes(count, length=30):
         rng.random((count, length)) < np.where(labels == "gc", 0.7, 0.3)[:, None]
     )
     return pd.DataFrame({"label": labels, "sequence": np.array(list("ATGC"))[letters].view(f"U{length}").ravel()})
+
+
+def noisy_sines(count, seed=0, frequencies=None):
+    """Return series of 30 frames at random phases, whose alignment matrix is far from definite, and their cycles."""
+    rng = np.random.default_rng(seed)
+    cycles = rng.uniform(1, 4, count) if frequencies is None else rng.choice(frequencies, count)
+    angles = 2 * np.pi * (cycles[:, None] * np.linspace(0, 1, 30) + rng.random((count, 1)))
+    return np.sin(angles) + rng.normal(0, 0.2, angles.shape), cycles

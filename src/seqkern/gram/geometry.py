@@ -46,7 +46,7 @@ def feature_distances(K: Any, diagonal_x: Any = None, diagonal_y: Any = None) ->
 def repair_gram(K: Any) -> tuple[np.ndarray, float]:
     """Return the nearest positive semidefinite matrix, and the share of the spectrum's mass that was negative."""
     K = check_symmetric(_check_matrix(K))
-    noise = _rounding_noise(K, K.mean(axis=0))
+    noise = rounding_noise(K, K.mean(axis=0))
     if is_definite(K, noise):
         return K.copy(), 0.0
     values, vectors, share = positive_part(K, noise)
@@ -65,7 +65,7 @@ class Centred:
     @classmethod
     def of(cls, gram: np.ndarray) -> Self:
         means = gram.mean(axis=0)
-        return cls(_centre(gram, means, means), means, _rounding_noise(gram, means))
+        return cls(_centre(gram, means, means), means, rounding_noise(gram, means))
 
     @property
     def variance(self) -> float:
@@ -113,7 +113,7 @@ def _centre(K: np.ndarray, row_means: np.ndarray, training_means: np.ndarray) ->
     return centred
 
 
-def _rounding_noise(gram: np.ndarray, means: np.ndarray) -> float:
+def rounding_noise(gram: np.ndarray, means: np.ndarray) -> float:
     scale = max(np.abs(gram.diagonal()).max(), np.abs(means).max()) or 1
     return float(10 * len(gram) * np.finfo(float).eps * scale)
 

@@ -1,6 +1,8 @@
 """The support vector machines for classes."""
 
 import warnings
+from abc import abstractmethod
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -8,39 +10,39 @@ from sklearn.base import ClassifierMixin
 from sklearn.svm import SVC, NuSVC
 
 from seqkern.errors import InputError
+from seqkern.gram.definite import Definite
 from seqkern.kernels.base import Kernel
-from seqkern.methods.base import KernelMethod
 from seqkern.methods.labels import check_labels
+from seqkern.methods.libsvm import SupportVectorMachine, solve
 from seqkern.parameters import check_choice, check_number
 
 NU_LEVELS = {"low": 0.1, "medium": 0.3, "high": 0.6}
 """Values of nu that any classes allow, as shares of the largest that they do."""
 
 
-class SupportVectorClassifier(ClassifierMixin, KernelMethod):
+class SupportVectorClassifier(ClassifierMixin, SupportVectorMachine):
     """An SVM, one against one for more than two classes.
 
-    scikit-learn solves it, on the matrix as it is, definite or not. Prediction computes the kernel against the support
-    vectors only.
+    `dual_coef_` and `n_support_` are laid out as in scikit-learn. After a repair, `dual_coef_` has a row for each pair
+    of classes instead, and `n_support_` is None.
     """
 
-    def check_params(self) -> None:
-        raise NotImplementedError
+    n_support_: np.ndarray | None
 
-    def _solve(self, gram: np.ndarray, y: np.ndarray) -> SVC | NuSVC:
-        raise NotImplementedError
+    @abstractmethod
+    def _solve(self, gram: Definite, y: np.ndarray) -> SVC | NuSVC: ...
 
     def fit(self, X: Any, y: Any) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
         y = check_labels(y, len(items))
-        gram = self._fit_gram(items, y.astype(int) if y.dtype.kind == "f" else y)
+        gram = self._fit_definite(items, y.astype(int) if y.dtype.kind == "f" else y)
         solver = self._solve(gram, y)
         self.classes_ = solver.classes_
         self.n_support_ = solver.n_support_
         self.dual_coef_ = solver.dual_coef_
         self.intercept_ = solver.intercept_
-        self._keep(items, solver.support_)
+        self._keep_solution(items, gram, solver.support_)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -55,20 +57,37 @@ class SupportVectorClassifier(ClassifierMixin, KernelMethod):
         count = len(self.classes_)
         if count == 2:
             return values @ self.dual_coef_[0] + self.intercept_[0]
-        # The support vectors lie class by class. Each has a coefficient for every other class, in order.
-        edges = np.concatenate([[0], np.cumsum(self.n_support_)])
-        intercepts = np.zeros((count, count))
-        intercepts[np.triu_indices(count, 1)] = self.intercept_
         votes, margins = np.zeros((2, len(values), count))
-        for i in range(count - 1):
-            own, later = slice(edges[i], edges[i + 1]), slice(edges[i + 1], None)
-            rivals = np.add.reduceat(values[:, later] * self.dual_coef_[i, later], edges[i + 1 : -1] - edges[i + 1], 1)
-            duels = values[:, own] @ self.dual_coef_[i:, own].T + rivals + intercepts[i, i + 1 :]
+        for i, (duels, intercepts) in enumerate(zip(self._duels(values), self._by_class(self.intercept_), strict=True)):
+            duels += intercepts
             votes[:, i] += (duels > 0).sum(axis=1)
             votes[:, i + 1 :] += duels <= 0
             margins[:, i] += duels.sum(axis=1)
             margins[:, i + 1 :] -= duels
         return votes + margins / (3 * (np.abs(margins) + 1))
+
+    def _duels(self, values: np.ndarray) -> Iterator[np.ndarray]:
+        """Yield each class's decision values against the later classes, without their intercepts."""
+        if self.n_support_ is None:
+            yield from (values @ rows.T for rows in self._by_class(self.dual_coef_))
+            return
+        # The support vectors lie class by class. Each has a coefficient for every other class, in order.
+        edges = np.concatenate([[0], np.cumsum(self.n_support_)])
+        for i in range(len(self.classes_) - 1):
+            own, later = slice(edges[i], edges[i + 1]), slice(edges[i + 1], None)
+            rivals = np.add.reduceat(values[:, later] * self.dual_coef_[i, later], edges[i + 1 : -1] - edges[i + 1], 1)
+            yield values[:, own] @ self.dual_coef_[i:, own].T + rivals
+
+    def _by_class(self, pairs: np.ndarray) -> list[np.ndarray]:
+        """Part an array that has an entry for each pair of classes, by the earlier of the two."""
+        return np.split(pairs, np.cumsum(np.arange(len(self.classes_) - 1, 1, -1)))
+
+    def _linear(self, values: np.ndarray) -> np.ndarray:
+        return np.hstack(list(self._duels(values)))
+
+    def _spread_over_landmarks(self, coefficients: np.ndarray) -> None:
+        super()._spread_over_landmarks(coefficients)
+        self.n_support_ = None
 
 
 class KernelSVC(SupportVectorClassifier):
@@ -81,11 +100,14 @@ class KernelSVC(SupportVectorClassifier):
 
     def check_params(self) -> None:
         check_number("C", self.C)
-        if not isinstance(self.class_weight, dict):
+        if isinstance(self.class_weight, dict):
+            for label, weight in self.class_weight.items():
+                check_number(f"The class_weight of {label!r}", weight, zero=True)
+        else:
             check_choice("class_weight, unless it is a dict,", self.class_weight, (None, "balanced"))
 
-    def _solve(self, gram: np.ndarray, y: np.ndarray) -> SVC:
-        return SVC(kernel="precomputed", C=self.C, class_weight=self.class_weight).fit(gram, y)
+    def _solve(self, gram: Definite, y: np.ndarray) -> SVC:
+        return solve(SVC(kernel="precomputed", C=self.C, class_weight=self.class_weight), gram, y, len(np.unique(y)))
 
 
 class KernelNuSVC(SupportVectorClassifier):
@@ -106,7 +128,7 @@ class KernelNuSVC(SupportVectorClassifier):
         else:
             check_number("nu", self.nu, most=1)
 
-    def _solve(self, gram: np.ndarray, y: np.ndarray) -> SVC | NuSVC:
+    def _solve(self, gram: Definite, y: np.ndarray) -> SVC | NuSVC:
         classes, sizes = np.unique(y, return_counts=True)
         bound = 2 * sizes.min() / (sizes.min() + sizes.max())
         nu = NU_LEVELS[self.nu] * bound if isinstance(self.nu, str) else self.nu
@@ -115,33 +137,26 @@ class KernelNuSVC(SupportVectorClassifier):
                 f"nu={nu:g} is infeasible: the class {classes[sizes.argmin()]} has {sizes.min()} training items and "
                 f"the largest {sizes.max()}, so nu must be below {bound:.3g}. Lower it, or give 'medium'."
             )
-        spread = _spread(gram)
         for step in range(4):
             self.nu_: float | None = nu + (bound - nu) * (1 - 0.5**step)
-            if solver := _with_margin(gram, y, self.nu_, 1e-3 * spread):
+            if solver := _with_margin(gram, y, self.nu_):
                 break
         else:
-            self.nu_, solver = None, SVC(kernel="precomputed", C=1 / spread).fit(gram, y)
+            self.nu_, solver = None, solve(SVC(kernel="precomputed", C=1 / gram.variance), gram, y)
         if self.nu_ != nu and not isinstance(self.nu, str):
             used = f"nu={self.nu_:.3g}" if self.nu_ else "the soft-margin SVM"
             warnings.warn(f"The classes overlap too much for a margin at nu={nu:g}, so {used} was used.", stacklevel=3)
         return solver
 
 
-def _spread(gram: np.ndarray) -> float:
-    """Estimate the items' mean squared distance from their mean, but no finer than libsvm's single precision shows."""
-    step = -(-len(gram) // 64)
-    sample = gram[::step, ::step]
-    return float(max(sample.diagonal().mean() - sample.mean(), 1e-3 * np.abs(sample).max())) or 1.0
-
-
-def _with_margin(gram: np.ndarray, y: np.ndarray, nu: float, tolerance: float) -> NuSVC | None:
+def _with_margin(gram: Definite, y: np.ndarray, nu: float) -> NuSVC | None:
     """Return the fitted nu-SVM, unless two classes have a margin that is lost in the tolerance, or negative.
 
     libsvm divides coefficients of at most 1 by the margin, so those are then huge, infinite or of the wrong sign.
     """
+    tolerance = 1e-3 * gram.variance
     try:
-        solver = NuSVC(kernel="precomputed", nu=nu, tol=tolerance).fit(gram, y)
+        solver = solve(NuSVC(kernel="precomputed", nu=nu, tol=tolerance), gram, y)
     except ValueError:  # they are infinite
         return None
     count = len(solver.classes_)

@@ -1,40 +1,44 @@
 """Support vector regression."""
 
+from abc import abstractmethod
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.svm import SVR, NuSVR
 
+from seqkern.features.scaling import Spread
 from seqkern.kernels.base import Kernel
-from seqkern.methods.base import KernelMethod
+from seqkern.methods.libsvm import SupportVectorMachine, solve
 from seqkern.methods.targets import check_targets
 from seqkern.parameters import check_number
 
 
-class SupportVectorRegressor(RegressorMixin, KernelMethod):
+class SupportVectorRegressor(RegressorMixin, SupportVectorMachine):
     """scikit-learn solves for the standardised targets, so parameters are in units of their deviation, `scale_`."""
 
-    def check_params(self) -> None:
-        raise NotImplementedError
-
-    def _solver(self) -> SVR | NuSVR:
-        raise NotImplementedError
+    @abstractmethod
+    def _solver(self) -> SVR | NuSVR: ...
 
     def fit(self, X: Any, y: Any) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
         y = check_targets(y, len(items), several=False)
-        self.scale_ = float(y.std()) or 1.0
-        solver = self._solver().fit(self._fit_symmetric(items, y), (y - y.mean()) / self.scale_)
+        spread = Spread.of(y[:, None])
+        mean, self.scale_ = spread.mean.item(), spread.deviation.item() or 1.0
+        gram = self._fit_definite(items, y)
+        solver = solve(self._solver(), gram, (y - mean) / self.scale_)
         constant = not solver.support_.size  # the tube holds every target: one item is kept, with no weight
         self.dual_coef_ = np.zeros(1) if constant else self.scale_ * solver.dual_coef_[0]
-        self.intercept_ = y.mean() + self.scale_ * solver.intercept_[0]
-        self._keep(items, np.arange(1) if constant else solver.support_)
+        self.intercept_ = mean + self.scale_ * solver.intercept_[0]
+        self._keep_solution(items, gram, np.arange(1) if constant else solver.support_)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        return self._map_rows(X, lambda values: values @ self.dual_coef_ + self.intercept_)
+        return self._map_rows(X, lambda values: self._linear(values) + self.intercept_)
+
+    def _linear(self, values: np.ndarray) -> np.ndarray:
+        return values @ self.dual_coef_
 
 
 class KernelSVR(SupportVectorRegressor):

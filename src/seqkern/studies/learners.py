@@ -16,6 +16,7 @@ class Learner:
     grid: dict[str, list[Any]] = field(default_factory=dict)
     kinds: tuple[Kind, ...] = ()
     task: str = "classify"
+    needs_definite: bool = False
     also_solves: Callable[[Any, dict[str, Any]], bool] = lambda fitted, setting: False
     """Whether a fitted estimator is the solution under another setting too, which saves a fit."""
 
@@ -25,22 +26,24 @@ class Learner:
 
 
 def _margin_is_hard(svm: Any, setting: dict[str, Any]) -> bool:
-    """Where no coefficient reaches C, a larger C changes nothing."""
+    """Where no coefficient reaches C, a larger C changes nothing. A repair hides those coefficients."""
     unweighted = svm.class_weight is None and setting.get("class_weight") is None
-    return unweighted and abs(svm.dual_coef_).max() < svm.C <= setting["C"]
+    return unweighted and not svm.repair_ and abs(svm.dual_coef_).max() < svm.C <= setting["C"]
 
 
 def _tube_is_hard(svr: Any, setting: dict[str, Any]) -> bool:
     same_tube = setting.get("epsilon", svr.epsilon) == svr.epsilon
-    return same_tube and abs(svr.dual_coef_).max() < svr.scale_ * svr.C <= svr.scale_ * setting["C"]
+    return same_tube and not svr.repair_ and abs(svr.dual_coef_).max() < svr.scale_ * svr.C <= svr.scale_ * setting["C"]
 
 
 LEARNERS = {
-    "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}, also_solves=_margin_is_hard),
-    "nusvm": Learner("svm:KernelNuSVC", {"nu": ["medium", "low", "high"]}),
+    "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}, needs_definite=True, also_solves=_margin_is_hard),
+    "nusvm": Learner("svm:KernelNuSVC", {"nu": ["medium", "low", "high"]}, needs_definite=True),
     "fda": Learner("fda:KernelFDA"),
     "ridge": Learner("ridge:KernelRidge", {"alpha": [0.1, 0.001, 0.01, 1, 10]}, task="regress"),
-    "svr": Learner("svr:KernelSVR", {"C": [3, 0.3, 1, 10, 100]}, task="regress", also_solves=_tube_is_hard),
+    "svr": Learner(
+        "svr:KernelSVR", {"C": [3, 0.3, 1, 10, 100]}, task="regress", needs_definite=True, also_solves=_tube_is_hard
+    ),
     "pls": Learner("pls:KernelPLS", {"n_components": [5, 1, 2, 3, 8, 12, 20]}, task="regress"),
     "hmm": Learner("hmm:HMMClassifier", kinds=("audio", "series")),
 }

@@ -1,0 +1,107 @@
+"""A definite matrix in place of a kernel's own, for the solvers that find nonsense without one."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import scipy
+
+from seqkern.errors import InputError
+from seqkern.gram.geometry import Centred, negative_share, rounding_noise
+from seqkern.gram.stored import submatrix
+
+CLEARLY_NEGATIVE = 0.01
+"""An eigenvalue below minus this share of the items' variance in feature space calls for a repair."""
+
+LANCZOS_STEPS = 32
+LEAST_KEPT = 1 / 32  # of the most negative eigenvalue's size. Damping would leave a thousandth of it.
+FEWEST_LANDMARKS, MOST_LANDMARKS = 2000, 4000
+FAR_OFF = 100  # items whose mean is this many variances from the origin lose digits in single precision
+
+
+@dataclass(frozen=True)
+class Repair:
+    """An item x has the features (K(x, landmarks) - means) @ projection. `features` has the training items'.
+
+    They lie along the positive eigenvectors of the landmarks' centred matrix. The most negative eigenvalue shows how
+    noisy the kernel is, so directions with a smaller one are damped. `share` is the negative part of the spectrum.
+    """
+
+    landmarks: np.ndarray
+    projection: np.ndarray
+    features: np.ndarray
+    share: float
+
+    @classmethod
+    def of(cls, gram: np.ndarray, means: np.ndarray, variance: float, negative: float) -> Self:
+        """Take all items as landmarks, or where they are many, ten for each direction that can escape the damping."""
+        count = int(np.clip(10 * len(gram) * variance / negative, FEWEST_LANDMARKS, MOST_LANDMARKS))
+        landmarks = np.sort(np.random.default_rng(0).permutation(len(gram))[:count])
+        whole = len(landmarks) == len(gram)
+        block = Centred.of(gram if whole else submatrix(gram, landmarks, landmarks)).matrix
+        # Single precision halves the time, and its errors are far below the damping.
+        values, vectors = scipy.linalg.eigh((block / negative).astype("f4").T, driver="evd", check_finite=False)
+        damping = max(-values[0], len(landmarks) / len(gram))
+        if not (kept := values > LEAST_KEPT * damping).any():
+            raise InputError("The matrix is far from a kernel's. If it holds distances d, give exp(-d^2) instead.")
+        directions = vectors[:, kept] / np.sqrt(values[kept].clip(damping))
+        directions -= directions.mean(axis=0)
+        if whole:
+            features = directions * values[kept]
+        else:
+            rows = gram.take(landmarks, axis=1) - means[landmarks]
+            rows -= rows.mean(axis=1, keepdims=True)
+            features = np.divide(rows, negative, out=rows).astype("f4") @ directions
+        projection = directions.astype(float) / np.sqrt(negative)
+        projection -= projection.mean(axis=0)
+        return cls(landmarks, projection, features.astype(float) * np.sqrt(negative), negative_share(values, 0))
+
+
+@dataclass(frozen=True)
+class Definite:
+    """A Gram matrix as an SVM can take it: repaired if it is clearly indefinite, and centred if it lies far off.
+
+    `means` holds what was subtracted from each column, and `variance` is the items' mean squared distance from their
+    mean in feature space.
+    """
+
+    matrix: np.ndarray
+    means: np.ndarray
+    variance: float
+    repair: Repair | None = None
+
+    @classmethod
+    def of(cls, gram: np.ndarray, surely_definite: bool = False) -> Self:
+        means = gram @ np.full(len(gram), 1 / len(gram))
+        if not np.isfinite(means).all():
+            raise InputError("The kernel's values overflow. Standardise the data, as with standardize=True.")
+        noise = rounding_noise(gram, means)
+        variance = max(float(gram.diagonal().mean() - means.mean()), noise)
+        negative = 0.0 if surely_definite else -least_eigenvalue(gram)
+        if negative > CLEARLY_NEGATIVE * variance + noise:
+            repair = Repair.of(gram, means, variance, negative)
+            return cls(repair.features @ repair.features.T, means, variance, repair)
+        if np.abs(means).max() > FAR_OFF * variance:
+            return cls(Centred.of(gram).matrix, means, variance)
+        return cls(gram, np.zeros(len(gram)), variance)
+
+
+def least_eigenvalue(gram: np.ndarray) -> float:
+    """Estimate that of the centred matrix from above, by a few steps of Lanczos's method.
+
+    SciPy's solvers run until they converge, which is slow at the crowded lower end of a definite spectrum.
+    """
+    size, rng = len(gram), np.random.default_rng(0)
+    columns = gram if gram.flags.f_contiguous else np.asfortranarray(gram.T)  # BLAS's order, so that it copies nothing
+    basis, images = np.zeros((2, min(LANCZOS_STEPS + 1, size), size))
+    basis[0], vector = 1 / np.sqrt(size), rng.normal(size=size)  # staying clear of the constant vector centres
+    for step in range(1, len(basis)):
+        length = np.abs(vector).max()
+        vector = vector / length if length else vector
+        vector -= (basis[:step] @ vector) @ basis[:step]
+        if vector @ vector < 1e-20:  # the steps so far span all that they can reach
+            vector = rng.normal(size=size)
+        vector -= (basis[:step] @ vector) @ basis[:step]
+        basis[step] = vector / np.sqrt(vector @ vector)
+        vector = images[step] = scipy.linalg.blas.dsymv(1.0, columns, basis[step])
+    return float(np.linalg.eigvalsh(basis[1:] @ images[1:].T).min(initial=0))
