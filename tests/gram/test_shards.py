@@ -85,3 +85,11 @@ def test_a_store_of_format_1_still_opens():
         np.testing.assert_allclose(
             stored.gram(index), sk.GlobalAlignment(width=width).fit(walks(8))(walks(8)), rtol=1e-9
         )
+
+
+@pytest.mark.parametrize(("right", "wrong"), [(b"<f8", b">f8"), (b"<f8", b"<f4"), (b"8, 8)", b"8, 0)"), (b"{'", b"{&")])
+def test_a_matrix_with_a_damaged_header_is_refused(right, wrong, tmp_path):
+    folder = Path(__file__).parent / "v1"
+    (tmp_path / "raw.npy").write_bytes((folder / "raw.npy").read_bytes().replace(right, wrong, 1))
+    with pytest.raises(sk.InputError, match="damaged"):
+        StoredGram(tmp_path / "raw.npy", folder / "kernels.json")

@@ -1,5 +1,7 @@
 import json
 import pickle
+from contextlib import nullcontext
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 from reference.items import warped_waves
 
 import seqkern as sk
+from seqkern.data.dataset import About
 
 SERIES, CODES = warped_waves(30)
 LABELS = np.array(["NA", "007", "=b"], dtype=object)[CODES]
@@ -170,3 +173,28 @@ def test_a_model_on_landmarks_predicts_files_of_series(kernel, X, tmp_path):
     np.save(tmp_path / "a.npy", X[0][None])
     [table] = model.predict_files([tmp_path / "a.npy"])
     np.testing.assert_allclose(table.iloc[:, 2:], model.decision_function(X[:1]))
+
+
+def test_any_flipped_bit_is_refused_or_harmless(tmp_path):
+    """The series fill several of the blocks in which an archive is read."""
+    path, rng = tmp_path / "model.npz", np.random.default_rng(0)
+    model = sk.KernelFDA(sk.GlobalAlignment()).fit(SERIES, LABELS)
+    sk.save(model, path)
+    whole, expected = path.read_bytes(), model.decision_function(SERIES[:2])
+    header = whole.index(b"\x93NUMPY", whole.index(b"support_items_.npy"))
+    for place in [*range(header - 80, header + 128), *rng.integers(len(whole) - 600, len(whole), 200)]:
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 1 << rng.integers(8)]) + whole[place + 1 :])
+        try:
+            np.testing.assert_array_equal(sk.load(path).decision_function(SERIES[:2]), expected)
+        except sk.InputError as error:
+            assert "damaged" in str(error)
+
+
+@pytest.mark.parametrize("language", ["en", ""])
+def test_a_model_of_stems_names_the_stemmer_that_it_needs(language, tmp_path, monkeypatch):
+    trained = version("pystemmer")
+    about, estimator = About("text", "texts", language=language), sk.KernelSVC(sk.Spectrum(2)).fit(TEXTS, CODES)
+    sk.save(sk.Model(estimator, about, "stems"), tmp_path / "model.npz")
+    monkeypatch.setattr("seqkern.methods.model_file.version", lambda name: "2.2.0.3")
+    with pytest.raises(sk.InputError, match=f"pip install pystemmer=={trained}") if language else nullcontext():
+        assert sk.load(tmp_path / "model.npz").features == "stems"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from seqkern.data.names import by_name, names_in
 from seqkern.errors import InputError
 
 Series = list[np.ndarray]
@@ -23,7 +24,7 @@ def as_series(X: Any, name: str = "X", dims: int | None = None) -> Series:
         raise InputError(f"{name} must be a list of series or a 2-D or 3-D array, not {type(X).__name__}.")
     if getattr(X, "ndim", 1) > 1:
         X = np.asanyarray(X)  # iterating over a DataFrame would give its column names
-    series = list(X)
+    series = _frames_first(by_name(list(X), names_in(X), name), getattr(X, "ndim", 1) == 3, name, dims)
     if not all(_are_ready(series[start : start + _AT_ONCE]) for start in range(0, len(series), _AT_ONCE)):
         series = [_one_series(x, name, index) for index, x in enumerate(series)]
     if not series:
@@ -33,9 +34,27 @@ def as_series(X: Any, name: str = "X", dims: int | None = None) -> Series:
         if x.shape[1] != dims:
             raise InputError(
                 f"{name}[{index}] has {x.shape[1]} dimensions a frame, where {dims} are expected. "
-                "Give every series the shape (frames, dims)."
+                "Give every series the shape (frames, dims), and transpose any that is (channels, frames)."
             )
     return series
+
+
+def _frames_first(items: list[Any], stacked: bool, name: str, dims: int | None) -> list[Any]:
+    """Transpose series that can only be (channels, frames), as aeon has them. `stacked` ones came as one array."""
+    first: tuple[int, ...] = getattr(items[0], "shape", ()) if items else ()
+    if len(first) != 2 or any(getattr(x, "ndim", 0) != 2 or len(x) != first[0] for x in items):
+        return items
+    rows, columns = first[0], [x.shape[1] for x in items]
+    if set(columns) == {dims} or (dims is None and np.median(columns) <= rows):
+        return items
+    if (rows == dims) if dims else (len(set(columns)) > 1 or (stacked and rows == 1)):
+        return [x.T for x in items]
+    if stacked and dims is None:
+        raise InputError(
+            f"{name} has the shape {(len(items), *first)}, which may be (items, channels, frames), as in aeon, or "
+            f"(items, frames, channels). For the first, pass {name}.transpose(0, 2, 1). For the second, list({name})."
+        )
+    return items
 
 
 def joined(series: Series) -> np.ndarray:

@@ -59,7 +59,7 @@ def mfcc(waveform: np.ndarray, sample_rate: int, deltas: bool = False) -> np.nda
 
 
 def cepstra(waveform: np.ndarray, sample_rate: int, framing: Framing) -> np.ndarray:
-    samples = _full_scale(checked_waveform(waveform, sample_rate))
+    samples = full_scale(checked_waveform(waveform, sample_rate))
     analysis = _analysis(sample_rate, framing)
     frames = _frames(preemphasis(samples, PREEMPHASIS), len(analysis.window), analysis.shift)
     return np.vstack([_cepstra(frames[i : i + _BLOCK], analysis) for i in range(0, len(frames), _BLOCK)])
@@ -79,7 +79,7 @@ def checked_waveform(waveform: np.ndarray, sample_rate: int) -> np.ndarray:
     return samples
 
 
-def _full_scale(samples: np.ndarray) -> np.ndarray:
+def full_scale(samples: np.ndarray) -> np.ndarray:
     """Return floats, with the full scale of integer PCM at 1."""
     if pcm := _PCM.get(samples.dtype.name):
         zero, scale = pcm

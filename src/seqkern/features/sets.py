@@ -16,11 +16,15 @@ from seqkern.features.text import stems
 
 @dataclass(frozen=True)
 class FeatureSet:
-    """`extract(item, about, language)` gives what kernels see. `shape` estimates its lengths and dimensions."""
+    """`extract(item, about, language)` gives what kernels see. `shape` estimates its lengths and dimensions.
+
+    The sizes of a `weighted` set's columns are their weights, so a study doesn't standardise them.
+    """
 
     kinds: tuple[Kind, ...]
     extract: Callable[..., Item]
     shape: Callable[[np.ndarray, int, About], tuple[np.ndarray, int]] = lambda sizes, dims, about: (sizes, dims)
+    weighted: bool = False
 
 
 def _sound(waveform: np.ndarray, about: About) -> np.ndarray:
@@ -47,6 +51,7 @@ FEATURE_SETS = {
         ("audio",),
         lambda waveform, about, language: onset_cepstra(_sound(waveform, about), about.sample_rate or 0),
         lambda sizes, dims, about: (np.full(len(sizes), FRAMES), 3 * COEFFICIENTS),
+        weighted=True,
     ),
     "raw": FeatureSet(("series", "text", "biosequence"), lambda item, about, language: item),
     "stems": FeatureSet(("text",), lambda text, about, language: stems(text, language)),

@@ -52,7 +52,7 @@ def is_sound(path: PathLike, origin: Origin) -> bool:
             header = json.loads(archive.read(HEADER))
             whole = archive.namelist() == [HEADER, *_names(header["tiles"], header["layers"])]
             return header["origin"] == asdict(origin) and whole and archive.testzip() is None
-    except (zipfile.BadZipFile, OSError, EOFError, KeyError, ValueError, RuntimeError):
+    except zipfile.BadZipFile, OSError, EOFError, KeyError, ValueError, RuntimeError:
         return False
 
 

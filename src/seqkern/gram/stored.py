@@ -1,8 +1,13 @@
 """Reading a merged matrix."""
 
+from contextlib import suppress
+from pathlib import Path
+from tokenize import TokenError
+
 import numpy as np
 
 from seqkern.atomic import PathLike
+from seqkern.errors import InputError
 from seqkern.gram.sweep import Sweep
 
 
@@ -14,12 +19,22 @@ def submatrix(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.n
     return part
 
 
+def _mapped(path: PathLike, layers: int) -> np.ndarray:
+    """NumPy trusts a header, so it is held against the format and the size of the file."""
+    with suppress(ValueError, TypeError, SyntaxError, TokenError, EOFError):
+        matrices = np.load(path, mmap_mode="r")
+        formed = matrices.dtype == "<f8" and matrices.shape == (layers, *matrices.shape[-1:] * 2)
+        if formed and matrices.offset + matrices.nbytes == Path(path).stat().st_size:
+            return matrices
+    raise InputError(f"{path} is cut off or damaged. Copy it again, or delete it and run its study again.")
+
+
 class StoredGram:
     """The raw matrices of a sweep, conditioned on demand for any of its kernels."""
 
     def __init__(self, matrix_path: PathLike, kernels_path: PathLike) -> None:
         self.sweep = Sweep.load(kernels_path)
-        self._layers = np.load(matrix_path, mmap_mode="r")
+        self._layers = _mapped(matrix_path, max(self.sweep.layer_of) + 1)
 
     def raw(self, kernel: int) -> np.ndarray:
         return np.asarray(self._layers[self.sweep.layer_of[kernel]])

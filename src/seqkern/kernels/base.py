@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from seqkern.data.dataset import Kind
+from seqkern.data.names import by_name, names_in
 from seqkern.errors import InputError
 from seqkern.parameters import check_choice, check_matrix_fits
 
@@ -65,11 +66,16 @@ class Kernel(ABC):
         """Set what depends on data. After that, a value depends only on its pair."""
         self.check_params()
         self._forget()
-        X = self.check(X)
-        y = self._require_labels(X, y) if self.supervised else None
-        self._fit(X)
+        items = self.check(X)
+        y = self._require_labels(items, y) if self.supervised else None
+        self._fit(items)
         if y is not None:
-            self._learn(X, y)
+            self._learn(items, y)
+        return self._keep_names(X)
+
+    def _keep_names(self, X: Any) -> Self:
+        if names := names_in(X):
+            self.columns_ = names
         return self
 
     def _require_labels(self, X: Items, y: Any) -> np.ndarray:
@@ -78,15 +84,15 @@ class Kernel(ABC):
         y = np.asarray(y)
         return y.ravel() if y.size == len(y) else y
 
-    def __add__(self, other: "Kernel") -> "Kernel":
+    def __add__(self, other: Kernel) -> Kernel:
         from seqkern.kernels.combined import add
 
         return add(self, other) if isinstance(other, Kernel) else NotImplemented
 
-    def __radd__(self, other: Any) -> "Kernel":
+    def __radd__(self, other: Any) -> Kernel:
         return self if other == 0 else NotImplemented  # as `sum` begins
 
-    def __mul__(self, other: "Kernel | float") -> "Kernel":
+    def __mul__(self, other: Kernel | float) -> Kernel:
         from seqkern.kernels.combined import multiply
 
         return multiply(self, other) if isinstance(other, Kernel | Real) else NotImplemented
@@ -96,18 +102,19 @@ class Kernel(ABC):
     def __call__(self, X: Any, Y: Any = None) -> np.ndarray:
         """Return the float64 matrix of kernel values between X and Y, or X and itself."""
         self._check_ready()
-        X = self.check(X)
+        names = getattr(self, "columns_", None) or names_in(X)
+        X = self.check(by_name(X, names))
         if Y is None:
             check_matrix_fits(len(X), len(X), copies=2)
             return self.condition_gram(self.raw(X, None))
-        Y = self.check(Y, "Y", like=X)
+        Y = self.check(by_name(Y, names, "Y"), "Y", like=X)
         check_matrix_fits(len(X), len(Y), copies=2)
         return self.against(X, Y, self.diagonal_for_conditioning(Y))
 
     def diag(self, X: Any) -> np.ndarray:
         """Return each item's kernel value with itself."""
         self._check_ready()
-        raw = self.raw_diag(self.check(X))
+        raw = self.raw_diag(self.check(by_name(X, getattr(self, "columns_", ()))))
         return self.on_diagonal(self.condition(raw, raw, raw))
 
     def against(self, X: Items, Y: Items, diagonal_y: np.ndarray) -> np.ndarray:

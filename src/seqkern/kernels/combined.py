@@ -89,20 +89,19 @@ class Combined(Kernel):
     def check(self, X: Any, name: str = "X", like: Items = None) -> Items:
         X = X if hasattr(X, "__len__") else list(X)
         if self.views is None:
-            self._members[0].check(X, name)
-            X = np.asarray(X) if getattr(X, "ndim", 1) > 1 else X  # a DataFrame's rows
-        elif not all(isinstance(x, tuple) and len(x) > max(self.views) for x in X):
+            return _checked(self._members, X, name)
+        if not all(isinstance(x, tuple) and len(x) > max(self.views) for x in X):
             raise InputError(f"Each item of {name} must be a tuple of its views, as from list(zip(first, second)).")
-        for kernel, own in zip(self._members, self._each(X), strict=True):
-            kernel.check(own, name)
-        return [_plain(x, self) for x in X]
+        views = [list(view) for view in zip(*X, strict=False)]
+        readers = [[k for k, own in zip(self._members, self.views, strict=True) if own == i] for i in range(len(views))]
+        return list(zip(*(_checked(*pair, name) for pair in zip(readers, views, strict=True)), strict=True))
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.check_params()
         self._forget()
         pairs = zip(self.kernels, self._each(self.check(X)), strict=True)
         self.kernels_ = [copy.deepcopy(kernel).fit(own, y) for kernel, own in pairs]
-        return self
+        return self._keep_names(X)
 
     def raw(self, X: Items, Y: Items | None) -> np.ndarray:
         others = [None] * len(self.kernels) if Y is None else self._each(Y)
@@ -159,7 +158,7 @@ class Sum(Combined):
         self.check_params()
         items = self.check(X)
         y = self._require_labels(items, y) if self.supervised else None
-        super().fit(items, y)
+        super().fit(items, y)._keep_names(X)
         if isinstance(self.weights, str):
             rows = sample_rows(len(items))
             views, y = self._each([items[row] for row in rows]), None if y is None else y[rows]
@@ -216,11 +215,12 @@ def refitted(kernel: Kernel, items: Sequence[Any], y: np.ndarray, seen: np.ndarr
     return copy.deepcopy(kernel).fit([items[row] for row in seen], y[seen])([items[row] for row in shown])
 
 
-def _plain(item: Any, kernel: Kernel | None) -> Any:
-    """Return an item as text, an array, or a tuple of those where a kernel has views."""
-    if isinstance(kernel, Combined) and kernel.views is not None:
-        readers = dict(zip(kernel.views, kernel.kernels, strict=True))
-        return tuple(_plain(own, readers.get(view)) for view, own in enumerate(item))
-    if isinstance(kernel, Combined):
-        return _plain(item, kernel.kernels[0])
-    return item if isinstance(item, str) else np.atleast_1d(np.asarray(item, dtype=np.float64))
+def _checked(kernels: Sequence[Kernel], X: Any, name: str) -> list[Any]:
+    """Return items that all the kernels accept. Those on vectors flatten an item, so another's reading comes first."""
+    if not kernels:
+        return [x if isinstance(x, str) else np.atleast_1d(np.asarray(x, dtype=np.float64)) for x in X]
+    first, *others = sorted(kernels, key=lambda kernel: kernel.on_vectors)
+    items = list(first.check(X, name))
+    for kernel in others:
+        kernel.check(items, name)
+    return items

@@ -39,7 +39,7 @@ class BagOfWords(StringKernel):
         super().check_params()
         check_choice("tfidf", self.tfidf, (True, False))
 
-    def features(self, X: Any) -> tuple["scipy.sparse.csr_matrix", list[str]]:
+    def features(self, X: Any) -> tuple[scipy.sparse.csr_matrix, list[str]]:
         """Return the feature vectors as rows, whose inner products are the kernel, and each column's word."""
         self._check_ready()
         bags, words = self._bags(self.check(X))

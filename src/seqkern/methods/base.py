@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from seqkern.errors import InputError
+from seqkern.features.profile import Profile
 from seqkern.gram.geometry import Centred, check_symmetric
 from seqkern.kernels.base import Items, Kernel
 from seqkern.progress import Progress
@@ -23,9 +24,11 @@ class KernelMethod(BaseEstimator):
     With a kernel, X holds items, and `fit` fits a copy of the kernel as `kernel_`. With "precomputed", X is the
     training Gram matrix in `fit`, and afterwards has a row for each new item and a column for each training item.
     `support_` indexes the training items that the fitted estimator depends on, and `support_items_` holds them.
+    `profile_` says what all the training items were like.
     """
 
     kernel: Kernel | str
+    profile_: Profile
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -51,7 +54,11 @@ class KernelMethod(BaseEstimator):
             raise InputError(f"kernel must be a seqkern kernel or 'precomputed', not {self.kernel!r}.")
         if reset:
             self.kernel_ = _unfitted(self.kernel)
+        else:
+            X = self.profile_.conform(X)
         items = self.kernel_.check(X)
+        if reset:
+            self.profile_ = Profile.of(items, X)
         if self.kernel.on_vectors:
             rows = np.reshape(items, (len(items), -1))
             if reset and type(X) is np.ndarray:  # which has no column names, and looking for them is slow
@@ -60,6 +67,11 @@ class KernelMethod(BaseEstimator):
             else:
                 validate_data(self, X if getattr(X, "ndim", 0) == 2 else rows, reset=reset, skip_check_array=True)
         return items
+
+    def check(self, X: Any) -> Items:
+        """Return new items as the fitted estimator reads them."""
+        check_is_fitted(self, "support_")
+        return self._check_items(X, reset=False)
 
     def _fit_gram(self, items: Items, y: Any = None) -> np.ndarray:
         """Fit the kernel on the training items, and return their matrix. Treat it as read-only."""
@@ -75,11 +87,12 @@ class KernelMethod(BaseEstimator):
         if not self._precomputed:
             self._keep_items(self._select(items, support))
 
-    def attach(self, kernel: Kernel, support_items: Any) -> Self:
+    def attach(self, kernel: Kernel, support_items: Any, training_items: Any = None) -> Self:
         """Turn an estimator that was fitted on a fitted kernel's matrix into one that predicts from items."""
         self.kernel, self.kernel_ = clone(kernel), kernel
         del self.n_features_in_
         self._keep_items(kernel.check(support_items))
+        self.profile_ = Profile.of(self.support_items_ if training_items is None else kernel.check(training_items))
         return self
 
     def _keep_items(self, items: Items) -> None:
@@ -93,8 +106,7 @@ class KernelMethod(BaseEstimator):
 
     def _map_rows(self, X: Any, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """Apply `function` to the kernel values between X and the support, a chunk of rows at a time."""
-        check_is_fitted(self, "support_")
-        items = self._check_items(X, reset=False)
+        items = self.check(X)
         rows = max(1, CHUNK_VALUES // len(self.support_))
         parts = []
         with Progress(len(items)) as progress:

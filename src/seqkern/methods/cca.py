@@ -21,6 +21,7 @@ from seqkern.parameters import check_integer, check_number
 LEAST_REG = 1e-10
 VIEW_STATE = (
     "kernel_",
+    "profile_",
     "n_features_in_",
     "support_",
     "support_items_",

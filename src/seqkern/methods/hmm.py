@@ -6,8 +6,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from seqkern.data.series import as_series
+from seqkern.data.series import Series, as_series
 from seqkern.features.hmm import ClassHMMs
+from seqkern.features.profile import Profile
 from seqkern.methods.labels import check_labels
 
 
@@ -22,6 +23,7 @@ class HMMClassifier(ClassHMMs, ClassifierMixin, BaseEstimator):
         series = as_series(X)
         classes, codes, counts = np.unique(check_labels(y, len(series)), return_inverse=True, return_counts=True)
         self.classes_, self.class_prior_ = classes, counts / len(series)
+        self.profile_ = Profile.of(series, X)
         self._train_chains(series, codes)
         return self
 
@@ -34,8 +36,12 @@ class HMMClassifier(ClassHMMs, ClassifierMixin, BaseEstimator):
         scores = self._log_joint(X)
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
+    def check(self, X: Any) -> Series:
+        """Return new series as the model reads them."""
+        return as_series(self.profile_.conform(X), dims=len(self.mean_))
+
     def _log_joint(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        batches = self._batches(as_series(X, dims=len(self.mean_)))
+        batches = self._batches(self.check(X))
         scores = [np.column_stack([chain.log_likelihoods(rows) for chain in self._chains()]) for rows in batches]
         return np.vstack(scores) + np.log(self.class_prior_)

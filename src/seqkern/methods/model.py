@@ -2,6 +2,7 @@
 
 import itertools
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,16 +13,23 @@ import pandas as pd
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Item
+from seqkern.data.names import by_name, is_table
 from seqkern.data.readers.dispatch import new_entries
 from seqkern.data.readers.entry import Entry
 from seqkern.data.readers.formats import format_of
 from seqkern.data.views import View
 from seqkern.errors import InputError
+from seqkern.features.mfcc import checked_waveform, full_scale
 from seqkern.features.sets import FEATURE_SETS
-from seqkern.gram.maps import KmerMap
+from seqkern.gram.maps.base import take
+from seqkern.methods.strangers import unrelated
 
 CHUNK_ITEMS, CHUNK_SIZE = 2048, 2**23
 """Files are predicted in chunks of at most this many items, and about this many values or letters."""
+
+UNRELATED = "with nothing in common with any, as if empty, too short or of another kind"
+LOUDEST = 64
+"""Full scale is 1. A waveform beyond this is in the units of some integer type."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +47,16 @@ class Model:
 
     def transform(self, X: Any) -> Any:
         """Return what the estimator sees of series, strings, or mono waveforms at `about.sample_rate`."""
+        return self._features(X, _as_read)
+
+    def _features(self, X: Any, read: Callable[[Any, About], Any] = lambda X, about: X) -> Any:
         if not self.views:
-            return _extract(X, self.about, self.features)
+            return _extract(read(X, self.about), self.about, self.features)
         names = ["", *(view.name for view in self._named)]
         if len(names) > 1 and not all(isinstance(x, tuple) and len(x) == len(names) for x in X):
             raise InputError(f"Each item must be a tuple: the data, then the views {', '.join(names[1:])}.")
         given = dict(zip(names, map(list, zip(*X, strict=True)) if len(names) > 1 else [X], strict=True))
-        seen = [_extract(given[view.name], view.about, view.features) for view in self.views]
+        seen = [_extract(read(given[view.name], view.about), view.about, view.features) for view in self.views]
         return list(zip(*seen, strict=True)) if len(seen) > 1 else seen[0]
 
     @property
@@ -63,29 +74,31 @@ class Model:
     ) -> Iterator[pd.DataFrame]:
         """Yield tables of `id`, `label` and a score for each class, a chunk of items at a time.
 
-        A string that shares nothing with any support vector, or with a feature map's sample, gets no label, and one
-        warning counts them. `views` gives the file of each named view.
+        An item that is unlike all training items gets no label. One warning counts them, and names the likely causes.
+        `views` gives the file of each named view.
         """
-        about, unlabelled, paths = self.about, 0, list(paths)
+        about, paths = self.about, list(paths)
+        counts: Counter[str] = Counter()
+        examples: dict[str, str] = {}
         finders = self._finders(paths, views or {})
-        pairs = new_entries(paths, about, columns=about.columns, dimensions=about.dimensions)
-        if about.kind == "biosequence" and not self.views and self._letters.islower():
-            pairs = ((entry, str(item).lower()) for entry, item in pairs)  # files are read in upper case
-        for entries, items in _chunks(pairs):
+        for entries, items in _chunks(new_entries(paths, about, columns=about.columns, dimensions=about.dimensions)):
             ids, joined = [entry.id for entry in entries], [list(map(find, entries)) for find in finders]
             try:
-                X = self.transform(list(zip(items, *joined, strict=True)) if joined else items)
-                scores = self._scores(X)
-                unrelated = self._unrelated(X, scores)
+                scores, causes = self._judge(
+                    self._features(list(zip(items, *joined, strict=True)) if joined else items)
+                )
             except InputError as error:
                 raise InputError(f"With {ids[0]} as item 0: {error}") from None
-            unlabelled += unrelated.sum()
-            yield pd.DataFrame({"id": ids} | self._columns(scores, unrelated))
-        if unlabelled:
-            known = "support vector" if self._map is None else "item that the feature map keeps"
+            for index in np.flatnonzero(causes != ""):
+                counts[causes[index]] += 1
+                examples.setdefault(causes[index], ids[index])
+            yield pd.DataFrame({"id": ids} | self._columns(scores, causes != ""))
+        if counts:
+            reasons = "; ".join(
+                f"{count:,} {cause} (first: {examples[cause]})" for cause, count in counts.most_common()
+            )
             warnings.warn(
-                f"No prediction for {unlabelled} of the items, whose similarity to every {known} is 0. "
-                "Check whether they are empty, too short, or in another alphabet or case than the training data.",
+                f"No prediction for {counts.total():,} of the items, which are unlike all training items: {reasons}.",
                 stacklevel=2,
             )
 
@@ -99,42 +112,58 @@ class Model:
                 raise InputError(f"The model needs the view {view.name} too. Add --view {view.name}=FILE.")
         return [view.finder(given.get(view.name), paths) for view in self._named]
 
-    @property
-    def _map(self) -> Any:
-        return getattr(self.estimator, "feature_map_", None)
+    def _judge(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Return a row of scores for each item, and the cause if it gets no label.
+
+        An item that the profile rules out is not scored, which could take long.
+        """
+        fitted = getattr(self.estimator, "feature_map_", self.estimator)
+        items = fitted.check(X)
+        causes = fitted.profile_.oddities(items)
+        kept = np.flatnonzero(causes == "")
+        scores = np.full((len(items), self._outputs), np.nan)
+        if kept.size:
+            items = take(items, kept)
+            scores[kept] = self._scores(items)
+            causes[kept[unrelated(fitted, items)]] = UNRELATED
+        return scores, causes
 
     @property
-    def _letters(self) -> str:
-        return "".join(self.estimator.support_items_) if self._map is None else self._map.alphabet_
+    def _outputs(self) -> int:
+        return (
+            len(self.estimator.classes_) if hasattr(self.estimator, "classes_") else np.size(self.estimator.intercept_)
+        )
 
-    def _scores(self, X: list[Item]) -> np.ndarray:
+    def _scores(self, X: Any) -> np.ndarray:
         """Return a row for each item, with a column for each class or target."""
         if not hasattr(self.estimator, "classes_"):
             return self.estimator.predict(X).reshape(len(X), -1)
         scores = self.estimator.decision_function(X)
         return np.c_[-scores, scores] if scores.ndim == 1 else scores
 
-    def _unrelated(self, X: list[Item], scores: np.ndarray) -> np.ndarray:
-        """Return which strings have similarity 0 to the whole support. Only those that score as "" does can."""
-        if not isinstance(X[0], str):
-            return np.zeros(len(X), dtype=bool)
-        if isinstance(self._map, KmerMap):  # whose shared columns give any k-mer a score
-            return self._map.unrelated(X)
-        found = np.isclose(scores, self._scores([""])).all(axis=1)
-        if found.any():
-            support = self.estimator.support_items_ if self._map is None else self._map.landmarks_
-            kernel = (self._map or self.estimator).kernel_
-            found[found.nonzero()] = ~kernel(list(itertools.compress(X, found)), support).any(axis=1)
-        return found
-
-    def _columns(self, scores: np.ndarray, unrelated: np.ndarray) -> dict[str, np.ndarray]:
+    def _columns(self, scores: np.ndarray, withheld: np.ndarray) -> dict[str, np.ndarray]:
         if not hasattr(self.estimator, "classes_"):
-            values = np.where(unrelated, np.nan, scores.T)
+            values = np.where(withheld, np.nan, scores.T)
             return {"value" + f"_{i}" * (len(values) > 1): column for i, column in enumerate(values)}
         classes = self.estimator.classes_
         labels = classes[scores.argmax(axis=1)]
         named = {f"score_{name}": column for name, column in zip(classes, scores.T, strict=True)}
-        return {"label": np.where(unrelated, "", labels.astype(object)) if unrelated.any() else labels} | named
+        return {"label": np.where(withheld, "", labels.astype(object)) if withheld.any() else labels} | named
+
+
+def _as_read(X: Any, about: About) -> Any:
+    """Return items from Python as the readers would give them."""
+    if about.kind == "series" and all(about.dimensions) and not is_table(X):
+        return by_name(X, about.dimensions)
+    if about.kind == "audio":
+        X = list(X)
+        for index, waveform in enumerate(X):
+            if (peak := np.abs(full_scale(checked_waveform(waveform, about.sample_rate or 0))).max()) > LOUDEST:
+                raise InputError(
+                    f"X[{index}] reaches {peak:g}, and a waveform's full scale is 1. Pass 16-bit samples as int16, or "
+                    "divide them by 32768."
+                )
+    return X
 
 
 def _extract(X: Any, about: About, features: str) -> Any:

@@ -16,14 +16,16 @@ from seqkern.data.dataset import About
 from seqkern.data.readers.fasta import are_biosequences
 from seqkern.data.views import View
 from seqkern.errors import InputError
+from seqkern.features.profile import Profile
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps import FeatureMap, KmerMap, LandmarkMap
 from seqkern.kernels.base import Kernel
 from seqkern.kernels.combined import Combined
 from seqkern.kernels.state import describe, restore
 from seqkern.methods.model import Model
+from seqkern.methods.upgrades import upgrade_from_1
 
-FORMAT, VERSION = "seqkern-model", 1
+FORMAT, VERSION = "seqkern-model", 2
 ESTIMATORS = (
     *("KernelSVC", "KernelNuSVC", "KernelFDA", "HMMClassifier", "StreamFDA", "StreamRidgeClassifier"),
     *("KernelRidge", "KernelSVR", "KernelNuSVR", "KernelPLS"),
@@ -53,6 +55,7 @@ def save(model: Any, path: PathLike) -> None:
         "about": asdict(model.about),
         "features": model.features,
         "views": [asdict(view) for view in model.views],
+        "stemmer": version("pystemmer") if _stems(model) else None,
         "estimator": name,
         **_encode_state(estimator, "", arrays),
     }
@@ -64,22 +67,44 @@ def load(path: PathLike) -> Model:
     """Read what `save` or a `classify` study wrote."""
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
+            _check_whole(arrays.zip)
             header = json.loads(arrays["header"].tobytes())
             if header["format"] != FORMAT:
                 raise KeyError("format")
             if header["version"] > VERSION:
                 raise InputError(f"{path} was written by {header['written_by']}, in a newer format. Upgrade seqkern.")
-            return _model(header, arrays)
+            if header["version"] == 1:
+                upgrade_from_1(header)
+            model = _model(header, arrays)
     except InputError:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"{path} can't be opened: {error.strerror}. Name a model.npz file.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, RuntimeError:
         raise InputError(
             f"{path} is cut off, damaged or not a seqkern model. Copy it again, or name another."
         ) from None
-    except (LookupError, ValueError, TypeError, AttributeError):
-        raise InputError(f"{path} is not a seqkern model that this version knows. Name a study's model.npz.") from None
+    except LookupError, ValueError, TypeError, AttributeError:
+        raise InputError(
+            f"{path} is damaged, or not a seqkern model that this version knows. Name a study's model.npz."
+        ) from None
+    if (needed := header.get("stemmer")) and needed != version("pystemmer"):
+        raise InputError(
+            f"{path} was trained on the stems of PyStemmer {needed}, and those of {version('pystemmer')} may differ. "
+            f"Run `pip install pystemmer=={needed}`, or train the model again."
+        )
+    return model
+
+
+def _check_whole(archive: Any) -> None:
+    """NumPy trusts an array's header, and a checksum is tested only once a member is read to its end."""
+    if archive.testzip() is not None:
+        raise zipfile.BadZipFile
+
+
+def _stems(model: Model) -> bool:
+    views = model.views or [View("", model.about, model.features)]
+    return any(view.features == "stems" and view.about.language for view in views)
 
 
 def _about(estimator: Any) -> About:
@@ -92,7 +117,8 @@ def _about(estimator: Any) -> About:
         biosequences = feature_map.biosequences_ if feature_map else are_biosequences(estimator.support_items_)
         return About("biosequence" if biosequences else "text", name)
     dims = getattr(kernel, "dims_", 0) if kernel else len(estimator.mean_)
-    return About("series", name, dimensions=[""] * dims)
+    names = (feature_map or estimator).profile_.columns
+    return About("series", name, dimensions=names if len(names) == dims else [""] * dims)
 
 
 def _model(header: dict[str, Any], arrays: Any) -> Model:
@@ -130,6 +156,8 @@ def _encode(name: str, value: Any, arrays: dict[str, np.ndarray]) -> Any:
     """Return JSON for a value, and put its arrays, if it has any, in `arrays`."""
     if isinstance(value, Kernel):
         return {"kernel": describe(value)}
+    if isinstance(value, Profile):
+        return {"profile": asdict(value)}
     if isinstance(value, FeatureMap):
         if type(value) not in MAPS.values():
             raise InputError(f"A {type(value).__name__} can't be saved. These maps can: {', '.join(MAPS)}.")
@@ -155,6 +183,8 @@ def _decode(value: Any, arrays: Any) -> Any:
     match value:
         case {"kernel": state}:
             return restore(state)
+        case {"profile": stored}:
+            return Profile.from_dict(stored)
         case {"map": name}:
             return _decode_state(MAPS[name], value, arrays)
         case {"views": views}:

@@ -60,10 +60,10 @@ class Moments:
             full[end:, band] = full[band, end:].T
         return full
 
-    def __add__(self, other: "Moments") -> "Moments":
+    def __add__(self, other: Moments) -> Moments:
         return self._combine(other, 1) if isinstance(other, Moments) else NotImplemented
 
-    def __sub__(self, other: "Moments") -> "Moments":
+    def __sub__(self, other: Moments) -> Moments:
         return self._combine(other, -1) if isinstance(other, Moments) else NotImplemented
 
     def __getstate__(self) -> dict[str, Any]:
@@ -72,7 +72,7 @@ class Moments:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, scatter=lapack.dtpttr(state["columns"], state["scatter"], uplo="L")[0])
 
-    def _combine(self, other: "Moments", sign: int) -> "Moments":
+    def _combine(self, other: Moments, sign: int) -> Moments:
         """The updates that join rows also take them out, when their count is negative."""
         if other.columns != self.columns:
             raise InputError(f"Moments of {self.columns} and {other.columns} columns can't be merged. Use one map.")

@@ -58,7 +58,7 @@ class EnclosingSphere(OutlierMixin, KernelMethod):
         if diagonal is not None:
             diagonal = check_diagonal("diagonal", diagonal, len(products))
         elif not self._precomputed:
-            diagonal = self.kernel_.diag(X)
+            diagonal = self.kernel_.diag(self.profile_.conform(X))
         elif np.isnan(diagonal := self.common_diagonal_):
             raise InputError("This kernel's diagonal varies. Give the items' values with themselves as diagonal=.")
         return 2 * products - diagonal - self.centre_square_

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from seqkern.data.readers.fasta import are_biosequences
 from seqkern.errors import InputError
+from seqkern.features.profile import Profile
 from seqkern.kernels.base import Items, Kernel
 from seqkern.parameters import check_integer, check_matrix_fits
 
@@ -19,7 +20,8 @@ MOST_COLUMNS = 16_384
 class FeatureMap(TransformerMixin, BaseEstimator, ABC):
     """A map from items to `columns_` numbers. `description_` says in a few words how it approximates the kernel.
 
-    A map of strings also keeps the letters of its sample as `alphabet_`, and whether they were `biosequences_`.
+    `profile_` says what the items were like. A map of strings also keeps the letters of its sample as `alphabet_`,
+    and whether they were `biosequences_`.
     """
 
     kernel: Kernel
@@ -46,6 +48,7 @@ class FeatureMap(TransformerMixin, BaseEstimator, ABC):
         order = rng.permutation(len(items))[:SAMPLE_ITEMS]
         self.kernel_ = kernel.fit(take(items, np.sort(order)))  # as an exact estimator would, if these are all
         sample = take(items, order)
+        self.profile_ = Profile.of(items, X)
         if isinstance(sample[0], str):
             self.alphabet_, self.biosequences_ = "".join(sorted(set().union(*sample))), are_biosequences(sample)
         self._fit(sample, rng)
@@ -54,7 +57,7 @@ class FeatureMap(TransformerMixin, BaseEstimator, ABC):
     def check(self, X: Any) -> Items:
         """Return the items as a list or array that can be sliced, or say what is wrong with them."""
         check_is_fitted(self, "columns_")
-        return self.kernel_.check(X)
+        return self.kernel_.check(self.profile_.conform(X))
 
     def transform(self, X: Any) -> np.ndarray:
         """Return a float64 row for each item. It depends on no other item."""

@@ -45,7 +45,7 @@ class LandmarkMap(FeatureMap):
 
     def check(self, X: Any) -> Items:
         check_is_fitted(self, "columns_")
-        return self.kernel_.check(X, like=self.landmarks_)
+        return self.kernel_.check(self.profile_.conform(X), like=self.landmarks_)
 
     def seconds(self, sizes: np.ndarray, dims: int) -> float:
         sizes = np.asarray(sizes)

@@ -31,15 +31,14 @@ def fit_final(source: Source, choice: dict[str, Any], train: np.ndarray, about: 
     seen, _ = source(index, Split("", train, train[:1]))
     estimator = fit_learner(method, choice["setting"], seen, source.labels[train])
     if method.kernel:
-        estimator.attach(*source.fitted_kernel(index, train[estimator.support_]))
+        kernel, items = source.fitted_kernel(index, train)
+        estimator.attach(kernel, [items[row] for row in estimator.support_], items)
     names = method.reads(choice["features"])
     read = [views[name.removeprefix(VIEW)] if name.startswith(VIEW) else View("", about, name) for name in names]
     return Model(estimator, about, views=read) if len(read) > 1 or read[0].name else Model(estimator, about, names[0])
 
 
 def model_table(method: Method, choice: dict[str, Any], count: int) -> pd.DataFrame:
-    settings = method.kernel_settings[choice["kernel_setting"]] | method.settings[choice["setting"]]
+    settings = method.columns(choice["kernel_setting"], choice["setting"])
     row = {"method": method.name, "features": choice["features"], **settings, "n_train": count}
-    return pd.DataFrame([row | {"inner_error_pct": choice["inner_error_pct"]}]).drop(
-        columns="random_state", errors="ignore"
-    )
+    return pd.DataFrame([row | {"inner_error_pct": choice["inner_error_pct"]}])
