@@ -24,7 +24,7 @@ studies:
     methods: &speech-methods [hmm, svm-dtw-bahlmann, svm-dtw-shimodaira, svm-gak, svm-fisher, svm-onset, svm-combined]
     kernels: &speech-kernels
       fisher: {features: mfcc39}
-      onset: {type: gak, features: onset39, standardize: false, width: [0.25, 0.5]}
+      onset: {type: gak, features: onset39, width: [0.25, 0.5]}
       combined: {type: sum, of: [onset, fisher], weights: [alignment, equal]}
     published: &vert-results
       - {method: hmm, error_pct: 11.7, corpus: TI46 E-set, source: Vert (2007)}

@@ -51,7 +51,7 @@ class Study:
     corpus: str | None = None
     data: str | None = None
     test: str | None = None
-    kind: "Kind | None" = None
+    kind: Kind | None = None
     columns: dict[str, str] | None = None
     sample_rate: int | None = None
     trim: bool | None = None
@@ -71,6 +71,10 @@ class Study:
     rank: int | None = None
     feature_map: str | None = None
     published: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def can_stream(self) -> bool:
+        return "scale" in TASKS[self.task].keys and not self.views
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Collection
-from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
-import psutil
-
 from seqkern.errors import InputError
+from seqkern.memory import memory_limit
 
 
 def check_number(name: str, value: Any, *, zero: bool = False, most: float = math.inf) -> None:
@@ -30,15 +28,10 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
-@cache
-def _memory() -> int:
-    return int(psutil.virtual_memory().total)
-
-
 def check_matrix_fits(rows: int, columns: int, copies: int = 1) -> None:
-    needed, memory = 8 * rows * columns * copies, _memory()
+    needed, memory = 8 * rows * columns * copies, memory_limit()
     if needed > memory:
         raise InputError(
-            f"A matrix of {rows:,} by {columns:,} items needs {needed / 1e9:,.0f} GB, and this machine has "
-            f"{memory / 1e9:,.0f} GB. Pass fewer rows at a time, or run a study, which writes it to disk in shards."
+            f"A matrix of {rows:,} by {columns:,} items needs {needed / 1e9:,.1f} GB, and this process may use "
+            f"{memory / 1e9:,.1f} GB. Pass fewer rows at a time, or run a study, which writes it to disk in shards."
         )

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 DELAY_SECONDS = 1.5
 
-_innermost: ContextVar["Progress | None"] = ContextVar("progress", default=None)
+_innermost: ContextVar[Progress | None] = ContextVar("progress", default=None)
 
 
 class Progress:

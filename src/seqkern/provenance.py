@@ -13,7 +13,7 @@ from seqkern.errors import InputError
 from seqkern.records import read_json, write_json
 
 PACKAGE = Path(__file__).parent
-SHARED = ("atomic.py", "parameters.py", "records.py")
+SHARED = ("atomic.py", "memory.py", "parameters.py", "records.py")
 LIBRARIES = (
     "hmmlearn", "numba", "numpy", "pandas", "pypdfium2", "pystemmer", "python_speech_features", "scikit-learn", "scipy",
     "soundfile",

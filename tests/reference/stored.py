@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import soundfile
-
-import seqkern as sk
 from reference.items import two_genomes, warped_waves
 from reference.workflow import snakemake
+
+import seqkern as sk
 from seqkern.gram.stored import StoredGram
 from seqkern.gram.sweep import Sweep
 from seqkern.kernels.registry import KERNELS

@@ -5,10 +5,9 @@ import os
 import re
 from dataclasses import asdict
 
-import psutil
-
 from seqkern.config import TASKS, load_config
 from seqkern.data.corpora.catalogue import CORPORA
+from seqkern.memory import memory_limit
 from seqkern.plots.catalogue import PLOTS
 from seqkern.provenance import code_stamp, short_digest
 from seqkern.studies.stream.route import Route, route_of
@@ -22,8 +21,6 @@ REFERENCE = "results/reference" if Path("results/reference").is_dir() else str(H
 CACHING = workflow.workflow_settings.cache is not None  # otherwise Snakemake warns about each rule that could be
 ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
 os.environ.update(SEQKERN_CHECKOUT=HOME.absolute().as_uri())  # what that environment installs
-
-LARGE_NODE_GB = 512  # on a cluster, a study that needs more is streamed, unless it states its `memory_gb`
 
 
 def as_submitted(key, find):
@@ -62,13 +59,13 @@ def study_of(wildcards):
     return CONFIG.studies[wildcards.study]
 
 
-def node_gb(wildcards=None):
+def node_mb(wildcards=None):
     """The most memory that a job can have. A cluster's is unknown."""
-    return psutil.virtual_memory().total // 10**9 if workflow.local_exec else 10**6
+    return memory_limit() // 10**6 if workflow.local_exec else 10**9
 
 
 ROUTES = {
-    name: as_submitted(asdict(study), lambda: route_of(study, min(node_gb(), LARGE_NODE_GB)).value)
+    name: as_submitted(asdict(study), lambda: route_of(study).value)
     for name, study in CONFIG.studies.items()
 }
 STREAMED = (Route.STORED, Route.IN_PLACE)

@@ -100,7 +100,7 @@ checkpoint plan:
     conda:
         ENVIRONMENT
     resources:
-        node_gb=node_gb,
+        node_mb=node_mb,
     params:
         study=lambda wildcards: asdict(study_of(wildcards)),
         streamed=lambda wildcards: ROUTES[wildcards.study] in STREAMED,

@@ -61,7 +61,7 @@ def threads_for_analysis(wildcards, input, attempt):
 @once_planned
 def threads_for_learner(wildcards, input, attempt):
     """On one machine, a job takes the share of the cores that it needs of the memory, so that few run at once."""
-    share = budget.learner_need(plan_of(wildcards.study)).mem_mb() / (1000 * node_gb(wildcards))
+    share = budget.learner_need(plan_of(wildcards.study)).mem_mb() / node_mb(wildcards)
     return max(1, math.ceil(share * (workflow.cores or 1))) if workflow.local_exec and not workflow.remote_exec else 1
 
 

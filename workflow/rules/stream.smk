@@ -20,7 +20,7 @@ rule plan_in_place:
     conda:
         ENVIRONMENT
     resources:
-        node_gb=node_gb,
+        node_mb=node_mb,
     params:
         plan=lambda wildcards: asdict(plan_of(wildcards.study)),
         memory_gb=setting("memory_gb"),

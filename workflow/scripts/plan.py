@@ -16,6 +16,5 @@ with job(snakemake):
     planner = Planner(
         study, about, table, ItemStore(files.raw), splits, views=dict(zip(study.views, found, strict=True))
     )
-    approve(
-        planner.plan(snakemake.params.streamed), study.memory_gb or snakemake.resources.node_gb, snakemake.output.plan
-    )
+    memory_gb = study.memory_gb or snakemake.resources.node_mb / 1000
+    approve(planner.plan(snakemake.params.streamed), memory_gb, snakemake.output.plan, study.can_stream)

@@ -89,7 +89,7 @@ def _scales(sigmas: Sigmas) -> np.ndarray:
     return -1 / (LN2 * np.square(check_sigmas(sigmas)))
 
 
-def _log_gak(tables: "_Tables", first: np.ndarray, second: np.ndarray, scales: np.ndarray, plain: bool) -> np.ndarray:
+def _log_gak(tables: _Tables, first: np.ndarray, second: np.ndarray, scales: np.ndarray, plain: bool) -> np.ndarray:
     """Try plain products, and take the wide route for every value that they can't vouch for."""
     quick, wide = (recurrences.global_alignment(wide=w, plain=plain, banded=tables.banded) for w in (False, True))
     powers, least = np.empty(len(first)), np.empty(len(first))

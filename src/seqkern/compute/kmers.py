@@ -35,7 +35,7 @@ class Shapes:
     weights: np.ndarray  # above 0
 
     @classmethod
-    def mask(cls, window: int, kept: tuple[int, ...] | range) -> "Shapes":
+    def mask(cls, window: int, kept: tuple[int, ...] | range) -> Shapes:
         return cls(window, np.array([kept], np.int64), np.array([window]), np.ones(1))
 
 

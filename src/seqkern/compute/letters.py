@@ -73,11 +73,11 @@ class Job:
     diagonal: bool = False
 
     @classmethod
-    def between(cls, X: list[str], Y: list[str] | None) -> "Job":
+    def between(cls, X: list[str], Y: list[str] | None) -> Job:
         return cls(X, len(X), len(X), square=True) if Y is None else cls(X + Y, len(X), len(Y))
 
     @classmethod
-    def within(cls, X: list[str]) -> "Job":
+    def within(cls, X: list[str]) -> Job:
         return cls(X, len(X), len(X), diagonal=True)
 
     @property

@@ -95,7 +95,7 @@ class Job(NamedTuple):
     given: np.ndarray
     band: int
 
-    def only(self, pairs: slice | np.ndarray) -> "Job":
+    def only(self, pairs: slice | np.ndarray) -> Job:
         return self._replace(first=self.first[pairs], second=self.second[pairs], given=self.given[pairs])
 
 

@@ -68,7 +68,7 @@ def read_audio(
 
 
 def audio_dataset(
-    table: "pd.DataFrame", about: About, sample_rate: int | None = None, origins: Sequence[str] = ()
+    table: pd.DataFrame, about: About, sample_rate: int | None = None, origins: Sequence[str] = ()
 ) -> Dataset:
     """Return the recordings that `table` lists by `id`, `path` and optional `start` and `end` in seconds.
 

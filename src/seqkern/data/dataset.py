@@ -49,5 +49,5 @@ class Dataset:
     """
 
     about: About
-    table: "pd.DataFrame"
+    table: pd.DataFrame
     items: Iterable[Item]

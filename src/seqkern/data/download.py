@@ -85,7 +85,7 @@ def _read_members(archive: Path, wanted: Callable[[str], bool]) -> dict[str, byt
                     members[name] = file.read()
     except PermissionError as error:
         raise InputError(f"{archive} can't be opened: {error.strerror}. Check its permissions.") from None
-    except (tarfile.TarError, EOFError, zlib.error, OSError):
+    except tarfile.TarError, EOFError, zlib.error, OSError:
         return {}
     return members
 

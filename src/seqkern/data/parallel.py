@@ -109,7 +109,7 @@ def _labels(table: pd.DataFrame, articles: pd.Index, source: str) -> pd.Series:
     return labels.first()
 
 
-def _given(table: pd.DataFrame, column: str) -> "pd.api.typing.SeriesGroupBy":
+def _given(table: pd.DataFrame, column: str) -> pd.api.typing.SeriesGroupBy:
     return table[table[column] != ""].groupby("id", sort=False)[column]
 
 

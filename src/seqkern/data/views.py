@@ -66,7 +66,7 @@ class Source:
 
 
 def read_view(
-    name: str, view: Source, values: Sequence[str], study: Source, table: "pd.DataFrame"
+    name: str, view: Source, values: Sequence[str], study: Source, table: pd.DataFrame
 ) -> tuple[About, list[Item]]:
     """Return an item for each row of the study's `table`: the columns `values`, or else what `read_data` finds."""
     from seqkern.data.values import OwnValues, read_values

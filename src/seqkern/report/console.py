@@ -26,7 +26,7 @@ class Console(logging.Handler):
     The log on disk has a handler of its own, and misses nothing.
     """
 
-    latest: ClassVar["Console | None"] = None
+    latest: ClassVar[Console | None] = None
 
     def __init__(self, workflow: Any) -> None:
         super().__init__()

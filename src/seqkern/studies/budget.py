@@ -13,9 +13,9 @@ from seqkern.studies.plan import Matrix, Plan, Streaming
 
 BASE_BYTES = 400e6  # Python, the libraries, and numba's compiler
 TILE_SIDE = 512
+REPAIR_SIDE = 4000  # the most directions in which an indefinite matrix is repaired
 BYTES_A_SECOND = 50e6  # a busy shared disk
 SLACK = 4  # estimates come from one fast core, and a job that overruns is killed
-MOST_TEXTS = 20_000  # of parallel text, on the exact route
 SAMPLE_BYTES = 400e6  # a streamed study's sample, or a chunk, with its features
 
 
@@ -40,7 +40,7 @@ class Need:
 def fit_need(plan: Plan, matrix: Matrix) -> Need:
     whole = any(setting.get("conditioning") == "log" for setting in matrix.settings)  # its shift needs the matrix
     seconds = len(matrix.settings) * matrix.item_bytes / BYTES_A_SECOND + whole * matrix.seconds
-    return Need(2 * matrix.item_bytes + whole * 24 * plan.items**2, seconds)
+    return Need(5 * matrix.item_bytes + whole * 24 * plan.items**2, seconds)
 
 
 def shard_need(plan: Plan, matrix: Matrix) -> Need:
@@ -59,9 +59,9 @@ def merge_need(plan: Plan, matrix: Matrix) -> Need:
 def learner_need(plan: Plan, inner_folds: int = 0) -> Need:
     """The dearest method's sweep over `inner_folds`, or without any, its fits at each kernel setting.
 
-    An SVM holds a raw matrix's pages, its training part and that part conditioned. The Fisher discriminant may
-    need an eigendecomposition too, and the HMM holds the features. Each further part of a combination is held
-    too, and a kernel that learns from labels is fitted and kept for each inner fold.
+    An SVM holds a raw matrix's pages, its training part, that part conditioned, and perhaps its repair. The Fisher
+    discriminant may need an eigendecomposition too, and the HMM holds the features. Each further part of a combination
+    is held too, and a kernel that learns from labels is fitted and kept for each inner fold.
     """
     n, needs = plan.items, []
     for method in plan.methods:
@@ -75,20 +75,15 @@ def learner_need(plan: Plan, inner_folds: int = 0) -> Need:
         seconds = fits * (3e-8 * n**2 + cubic * n**3) + refitted * inner_folds * (
             plan.feature_bytes / 4e6 + 2e-7 * n**2
         )
-        needs.append(Need(cell_bytes * n**2 + (1 + 5 * bool(refitted)) * plan.feature_bytes, seconds))
+        repair = min(n, REPAIR_SIDE)
+        held = cell_bytes * n**2 + 24 * n * repair + (4 + 2 * bool(refitted)) * plan.feature_bytes
+        needs.append(Need(held, seconds + len(method.kernel_settings) * 1e-10 * n**2 * repair))
     return Need(max(need.bytes for need in needs), max(need.seconds for need in needs))
 
 
 def analysis_need(plan: Plan) -> Need:
     """Every matrix, and an eigenproblem's working space."""
     return Need(8 * (len(plan.matrices) + 5) * plan.items**2, 60 + 5e-10 * plan.items**3)
-
-
-def most_exact_items(task: str, memory_gb: float) -> float:
-    """The most items whose matrices a job can hold, as `learner_need` and `analysis_need` count them."""
-    if task == "parallel-text":
-        return MOST_TEXTS
-    return math.sqrt(max(0, 1e9 * memory_gb - BASE_BYTES) / 1.25 / (48 if task == "explore" else 24))
 
 
 def pass_need(stream: Streaming) -> Need:
@@ -153,30 +148,27 @@ class Budget:
             f"{_figure(self.memory_gb)} GB of memory a job, and {_figure(self.disk_gb)} GB of disk"
         )
 
-    def check(self, memory_gb: float, disk_gb: float, streamed: bool = False) -> None:
+    def check(self, memory_gb: float, disk_gb: float, smaller: str = "Use fewer items") -> None:
+        """`smaller` says how this study can be made to need less."""
         if self.memory_gb > memory_gb:
             raise InputError(
                 f"A method needs about {_figure(self.memory_gb)} GB of memory, and a job can have "
-                f"{_figure(memory_gb)} GB. {'Lower `rank`' if streamed else 'Set `scale: stream`'}, or run on a "
+                f"{_figure(memory_gb)} GB. {smaller}, or run on a "
                 "cluster with larger nodes (--profile slurm) and state their memory as the study's `memory_gb`."
             )
         if self.disk_gb > disk_gb:
             raise InputError(
                 f"The study needs about {_figure(self.disk_gb)} GB of disk, and {_figure(disk_gb)} GB are free. "
-                + (
-                    "Lower `rank` or `shards`"
-                    if streamed
-                    else "Set `scale: stream`, try fewer widths, kernels or folds"
-                )
-                + ", or work in a folder on a larger disk."
+                f"{smaller}, try fewer widths, kernels or folds, or work in a folder on a larger disk."
             )
 
 
-def approve(plan: Plan, memory_gb: float, path: str) -> None:
+def approve(plan: Plan, memory_gb: float, path: str, can_stream: bool = True) -> None:
     """State what a plan will cost, and save it in its study's folder if that fits."""
     budget, folder = Budget.of(plan), Path(path).parent
     logging.getLogger(__name__).warning("Plan of %s: %s.", folder.name, budget)
-    budget.check(memory_gb, _room_for(folder), streamed=plan.stream is not None)
+    smaller = "Lower `rank`" if plan.stream else "Set `scale: stream`" if can_stream else "Use fewer items"
+    budget.check(memory_gb, _room_for(folder), smaller)
     plan.save(path)
 
 

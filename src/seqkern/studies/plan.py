@@ -67,6 +67,12 @@ class Method:
         """The features that name its runs: each of a study's, unless its parts all have their own."""
         return features if "" in self.reads("") else ["+".join(self.reads(""))]
 
+    def columns(self, kernel_setting: int, setting: int) -> Setting:
+        """Name both settings for a table. A kernel's parameter that the learner has too starts with the kernel's name."""
+        own = self.settings[setting]
+        kernel = {f"{self.kernel}.{k}" if k in own else k: v for k, v in self.kernel_settings[kernel_setting].items()}
+        return {key: value for key, value in (kernel | own).items() if key != "random_state"}
+
     @property
     def cross_validated(self) -> bool:
         """A lone setting without a kernel has no rival, and would be costly to try."""

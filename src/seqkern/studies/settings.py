@@ -8,6 +8,7 @@ from typing import Any
 from seqkern.config import Study, check_known, suggestion
 from seqkern.data.dataset import Kind
 from seqkern.errors import InputError
+from seqkern.features.sets import FEATURE_SETS
 from seqkern.kernels.registry import COMBINATIONS, KERNELS
 from seqkern.studies.learners import LEARNERS, Learner
 from seqkern.studies.plan import Setting
@@ -31,6 +32,8 @@ def kernel_settings(study: Study, name: str, kind: Kind, *, tuned: bool = True) 
     defaults = {
         key: values for key, values in cls.grid.items() if tuned and not (key == "width" and given.get("sigma"))
     }
+    if study.features and all(name in FEATURE_SETS and FEATURE_SETS[name].weighted for name in study.features):
+        defaults |= {"standardize": [False]} if "standardize" in cls().get_params() else {}
     settings = _grid(f"kernels.{name}", cls(), defaults, given, study.seed)
     if len(settings) > 1 and not tuned:
         raise InputError(f"kernels.{name} lists several values, and the task {study.task} doesn't choose. Give one.")
@@ -73,5 +76,7 @@ def _grid(place: str, estimator: Any, defaults: dict[str, list[Any]], given: Set
 
 
 def as_typed(value: Any) -> Any:
-    """YAML reads 1e3 as text."""
+    """YAML reads 1e3 as text, and a label such as 1, the key of a class's weight, as a number."""
+    if isinstance(value, dict):
+        return {str(key): as_typed(entry) for key, entry in value.items()}
     return float(value) if isinstance(value, str) and re.fullmatch(r"[\d.]*\d[eE][+-]?\d+", value) else value

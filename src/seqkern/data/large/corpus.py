@@ -79,7 +79,7 @@ class LargeCorpus:
         count = round(sum(survey.letters for survey in surveys))
         return cls(about, marks, items, count, size, max(most_parts, len(sources)), sources, head, clash)
 
-    def read(self, part: int, parts: int) -> Iterator[tuple["pd.DataFrame", list[str]]]:
+    def read(self, part: int, parts: int) -> Iterator[tuple[pd.DataFrame, list[str]]]:
         """Yield the items of one of `parts` shares, counted from 0, as tables of `id` and `marks`, and strings."""
         import pandas as pd
 

@@ -85,7 +85,7 @@ def opened(path: Path, mode: str, **options: Any) -> Iterator[Any]:
     try:
         with (gzip.open if is_gzipped(path) else open)(path, mode, **options) as file:
             yield file
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise InputError(f"{path} is cut off, or is not gzipped. Copy it again, or remove .gz from its name.") from None
     except OSError as error:
         raise InputError(f"{path} can't be opened: {error.strerror}. Check the path and its permissions.") from None

@@ -70,7 +70,7 @@ def _mapped(path: Path) -> np.ndarray:
             array = np.lib.format.read_array(io.BytesIO(path.read_bytes()), allow_pickle=False)
     except OSError as error:
         raise InputError(f"{path} can't be opened: {error.strerror}. Check the path and its permissions.") from None
-    except (ValueError, EOFError, MemoryError):
+    except ValueError, EOFError, MemoryError:
         raise InputError(
             f"{path} is cut off, is no .npy file, or holds Python objects, which are never loaded. Save an array of "
             "numbers with numpy.save. Pad series of unequal lengths with NaN, or save one a file."

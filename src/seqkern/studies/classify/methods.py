@@ -27,6 +27,14 @@ def plan_method(brief: Brief, name: str, learners: dict[str, Learner] = LEARNERS
     return replace(method, kernel=kernel, **plan_kernel(brief, kernel)) if kernel else method
 
 
+def check_entries(brief: Brief, learners: dict[str, Learner] = LEARNERS) -> None:
+    """Refuse a fault in `kernels` or `learners`, also where no method reads that entry: its name may be the fault."""
+    for name in brief.study.kernels:
+        plan_kernel(brief, name)
+    for name in brief.study.learners:
+        learner_settings(brief.study, name, learners)
+
+
 def plan_kernel(brief: Brief, name: str) -> dict[str, Any]:
     """Return the fields of a method that describe its kernel."""
     if kernel_type(brief.study, name) not in COMBINATIONS:
@@ -106,7 +114,8 @@ def _part(brief: Brief, name: str) -> Part:
             entry.setdefault("standardize", True)  # the columns of a table have units of their own
     elif features is not None:
         suited_features(features, kind)
-    settings = kernel_settings(replace(study, kernels={name: entry}), name, kind)
+    own = replace(study, kernels={name: entry}, features=[features] if features else study.features)
+    settings = kernel_settings(own, name, kind)
     return Part(name, features, settings, any(KERNELS[kernel_type(study, name)](**s).supervised for s in settings))
 
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import pandas as pd
 
+from seqkern.config import suggestion
 from seqkern.errors import InputError
 from seqkern.kernels.registry import KERNELS
 from seqkern.studies.classify.kmer_runs import kmer_runs
-from seqkern.studies.classify.methods import method_notes, plan_kernel, plan_method
-from seqkern.studies.plan import VIEW, Plan
+from seqkern.studies.classify.methods import check_entries, method_notes, plan_method
+from seqkern.studies.plan import VIEW, Method, Plan
 from seqkern.studies.planning import Planner
-from seqkern.studies.settings import kernel_type, learner_settings
+from seqkern.studies.settings import kernel_type
 from seqkern.studies.splits import Split, inner_splits, shared_groups
 from seqkern.studies.units import count_groups
 
@@ -69,10 +70,9 @@ def plan_methods(
     """Plan the study's methods, or else the `defaults`. The other arguments are the task's own."""
     study, classes = planner.study, planner.study.task == "classify"
     methods = [plan_method(planner, name) for name in study.methods or defaults]
-    for name in study.kernels:
-        plan_kernel(planner, name)
-    for name in study.learners:
-        learner_settings(study, name)
+    check_entries(planner)
+    for method in methods:
+        _check_class_weights(method, set(planner.table["label"]))
     for split in planner.splits:
         inner_splits(planner.table, split, study.inner_folds, study.seed, classes)
     features = list(
@@ -102,6 +102,15 @@ def plan_methods(
         runs=[[name, method.name] for name, method in runs],
         illustrated=aligning[0] if aligning else None,
     )
+
+
+def _check_class_weights(method: Method, labels: set[str]) -> None:
+    for weights in (setting.get("class_weight") for setting in method.settings):
+        for label in set(weights) - labels if isinstance(weights, dict) else ():
+            raise InputError(
+                f"learners.{method.learner}.class_weight has the label {label!r}, which no item has. "
+                f"{suggestion(label, sorted(labels))} Put a label such as yes or 007 in quotes."
+            )
 
 
 def split_notes(planner: Planner) -> list[str]:

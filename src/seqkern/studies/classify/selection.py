@@ -18,18 +18,17 @@ from seqkern.studies.units import LINKS
 
 def sweep(source: Source, folds: list[Split]) -> pd.DataFrame:
     """Return the inner error of each setting. Without folds, the errors are NaN."""
-    method, numeric = source.method, source.labels.dtype.kind == "f"
+    method, labels, numeric = source.method, source.labels, source.labels.dtype.kind == "f"
     wrong = np.zeros((len(method.kernel_settings), len(method.settings)))
-    codes = source.labels if numeric else np.unique(source.labels, return_inverse=True)[1]
-    spread = codes[np.concatenate([fold.test for fold in folds])].var() if folds else 1
+    spread = labels[np.concatenate([fold.test for fold in folds])].var() if folds and numeric else 1
     for kernel, fold in itertools.product(range(len(wrong)), folds):
         train, test = source(kernel, fold)
         fitted = None
         for index, setting in enumerate(method.settings):
             if not (fitted and LEARNERS[method.learner].also_solves(fitted, setting)):
-                fitted = fit_learner(method, index, train, codes[fold.train])
-                gaps = fitted.predict(test) - codes[fold.test]
-                errors = gaps @ gaps / (spread or 1) if numeric else np.count_nonzero(gaps)
+                fitted = fit_learner(method, index, train, labels[fold.train])
+                predicted, truth = fitted.predict(test), labels[fold.test]
+                errors = np.square(predicted - truth).sum() / (spread or 1) if numeric else np.sum(predicted != truth)
             wrong[kernel, index] += errors
     return sweep_table(method, wrong, [fold.test for fold in folds])
 
@@ -37,15 +36,13 @@ def sweep(source: Source, folds: list[Split]) -> pd.DataFrame:
 def sweep_table(method: Method, wrong: np.ndarray, held: list[np.ndarray], kernels: Sequence[int] = ()) -> pd.DataFrame:
     """Tabulate the errors on the `held` rows. `wrong` has a row for each kernel setting, or for each of `kernels`."""
     count = sum(map(len, held)) or math.nan
-    table = pd.DataFrame(
+    return pd.DataFrame(
         {"kernel_setting": kernel, "setting": index}
-        | method.kernel_settings[kernel]
-        | method.settings[index]
+        | method.columns(kernel, index)
         | {"inner_error_pct": 100 * errors / count}
         for kernel, row in zip(kernels or range(len(wrong)), wrong, strict=True)
         for index, errors in enumerate(row)
     )
-    return table.drop(columns="random_state", errors="ignore")
 
 
 def select(swept: pd.DataFrame) -> pd.DataFrame:

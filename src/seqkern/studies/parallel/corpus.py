@@ -32,13 +32,13 @@ class Parallel:
         self.count = len(table) // len(self.languages)
 
     @classmethod
-    def open(cls, files: Any) -> "Parallel":
+    def open(cls, files: Any) -> Parallel:
         """Read a rule's inputs: `table`, `features`, and each kernel's `matrices` and `kernels`."""
         names = [Path(path).parents[1].name for path in files.matrices]
         grams = (stored.gram() for stored in map(StoredGram, files.matrices, files.kernels))
         return cls(read_table(files.table), list(ItemStore(files.features)), dict(zip(names, grams, strict=True)))
 
-    def distinct(self) -> "Parallel":
+    def distinct(self) -> Parallel:
         """Leave out the articles that repeat an earlier one, which could be on both sides of a split."""
         rows = np.flatnonzero(~np.tile(repeated(self.texts, len(self.languages)), len(self.languages)))
         if len(rows) == len(self.table):

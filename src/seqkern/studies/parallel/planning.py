@@ -8,12 +8,13 @@ import numpy as np
 from seqkern.data.parallel import MIN_ARTICLES
 from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
-from seqkern.studies.budget import MOST_TEXTS
 from seqkern.studies.parallel.corpus import repeated
 from seqkern.studies.plan import Plan, Setting
 from seqkern.studies.planning import Planner
 from seqkern.studies.settings import kernel_settings
+from seqkern.studies.stream.route import MOST_EXACT_ITEMS
 
+MOST_TEXTS = MOST_EXACT_ITEMS["parallel-text"]
 KERNELS: dict[str, Setting] = {
     "words": {"type": "words"},
     "2-mers": {"type": "spectrum", "k": 2},

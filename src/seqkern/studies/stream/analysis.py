@@ -49,7 +49,7 @@ class Analysis(ABC):
     tables: dict[str, Any] = field(default_factory=dict)
 
     @staticmethod
-    def begin(study: Study, plan: Plan, split: str, survey: Survey) -> "Analysis":
+    def begin(study: Study, plan: Plan, split: str, survey: Survey) -> Analysis:
         sample = survey.sample
         assert sample is not None
         drawn = plan.splits and not survey.labels(plan.splits[0]) and not {"split", "fold"} & set(sample.table)

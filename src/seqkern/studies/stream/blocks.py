@@ -37,17 +37,17 @@ class Block:
     def __len__(self) -> int:
         return len(self.items)
 
-    def __add__(self, other: "Block") -> "Block":
+    def __add__(self, other: Block) -> Block:
         return Block(self.about, pd.concat([self.table, other.table], ignore_index=True), self.items + other.items)
 
-    def take(self, rows: Any) -> "Block":
+    def take(self, rows: Any) -> Block:
         """Return the items with these indices, or under this mask."""
         rows = np.arange(len(self))[rows]
         part = Block(self.about, self.table.iloc[rows].reset_index(drop=True), [self.items[row] for row in rows])
         part._extracted.update({name: [items[row] for row in rows] for name, items in self._extracted.items()})
         return part
 
-    def assign(self, **columns: Any) -> "Block":
+    def assign(self, **columns: Any) -> Block:
         changed = Block(self.about, self.table.assign(**columns), self.items)
         changed._extracted.update(self._extracted)
         return changed
@@ -55,10 +55,10 @@ class Block:
     def trains(self, split: str) -> np.ndarray:
         return (self.column("held") != split) & ~np.asarray(self.table.get(LEFT_OUT + split, False))
 
-    def training(self, split: str) -> "Block":
+    def training(self, split: str) -> Block:
         return self.take(self.trains(split))
 
-    def tested(self, split: str) -> "Block":
+    def tested(self, split: str) -> Block:
         return self.take(self.column("held") == split)
 
     def column(self, name: str) -> np.ndarray:
@@ -115,7 +115,7 @@ class InPlace:
     about: About
 
     @classmethod
-    def open(cls, data: str, **options: Any) -> "InPlace":
+    def open(cls, data: str, **options: Any) -> InPlace:
         corpus = LargeCorpus.open(data, options["test"], options["kind"], options["columns"])
         assert corpus is not None
         about = replace(corpus.about, language=language_code(options["language"] or ""), columns=options["columns"])

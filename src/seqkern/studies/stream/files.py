@@ -14,7 +14,7 @@ from seqkern.errors import InputError
 class Sums(dict[Any, Any]):
     """Statistics by name, each of which merges by `+`."""
 
-    def __add__(self, other: "Sums") -> "Sums":
+    def __add__(self, other: Sums) -> Sums:
         return Sums(self | other | {name: self[name] + other[name] for name in self if name in other})
 
 
@@ -27,7 +27,7 @@ def load(path: PathLike) -> Any:
     try:
         with zipfile.ZipFile(path) as archive:
             content = archive.read("value")  # which tests its checksum
-    except (zipfile.BadZipFile, EOFError, KeyError, NotImplementedError):
+    except zipfile.BadZipFile, EOFError, KeyError, NotImplementedError:
         raise InputError(f"{path} is damaged. Delete it and run again.") from None
     return pickle.loads(content)
 

@@ -13,7 +13,7 @@ from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps import feature_map
 from seqkern.kernels.registry import KERNELS
 from seqkern.studies.classify import planning as classify
-from seqkern.studies.classify.methods import method_notes, plan_kernel, plan_method
+from seqkern.studies.classify.methods import check_entries, method_notes, plan_kernel, plan_method
 from seqkern.studies.explore import planning as explore
 from seqkern.studies.learners import LEARNERS, STREAM_LEARNERS
 from seqkern.studies.parallel import planning as parallel
@@ -53,7 +53,7 @@ def plan(planner: Planner) -> Plan:
     planner = replace(planner, splits=planner.splits[: np.searchsorted(tested, ENOUGH_TESTS) + 1])
     names, some = [split.name for split in planner.splits], store.take(range(min(count, 100)))
     extent = Extent(count, some, store.sizes, store.dims, names, planner.languages, count)
-    notes = [planner.provenance]
+    notes = planner.data_notes()
     if len(names) < len(tested):
         notes.append(f"Split: of {len(tested)} folds, only {', '.join(names)} is tested, which is enough items.")
         notes += classify.unit_notes(planner) if planner.study.task == "classify" else []
@@ -88,7 +88,7 @@ def _plan(brief: Brief, extent: Extent, count: str, notes: list[str]) -> Plan:
     maps = [
         Mapped(name, kernel, kernel_type(study, kernel), kernels[kernel]) for name in features for kernel in kernels
     ]
-    why = "as the config asks" if study.scale == "stream" else "since their Gram matrix would not fit in memory"
+    why = "as the config asks" if study.scale == "stream" else "since they are too many for a Gram matrix"
     first, *rest = brief.notes(count, features, extent.languages, maps)
     approximate = f"The results are approximate: the items are streamed through feature maps, {why}."
     fields |= {
@@ -109,6 +109,9 @@ Task = tuple[Study, dict[str, Any], dict[str, Any]]
 def _classify(brief: Brief, extent: Extent) -> Task:
     """The Fisher discriminant stands in for a learner that needs the whole matrix. One without a kernel is left out."""
     study, names, notes = brief.study, [], []
+    check_entries(
+        brief, {name: known for name, known in LEARNERS.items() if known.task == "classify"} | STREAM_LEARNERS
+    )
     for name in study.methods or [f"fda-{kernel}" for kernel in classify.DEFAULT_KERNELS[brief.about.kind]]:
         learner, _, kernel = name.partition("-")
         if kernel and not _can_map(plan_kernel(brief, kernel)["parts"]):
@@ -155,7 +158,8 @@ def _explore(brief: Brief, extent: Extent) -> Task:
 
 
 def _parallel(brief: Brief, extent: Extent) -> Task:
-    kernels = {name: kernel_settings(brief.study, name, "text", tuned=False) for name in PCA_KERNELS}
+    settings = {name: kernel_settings(brief.study, name, "text", tuned=False) for name in brief.study.kernels}
+    kernels = {name: settings[name] for name in PCA_KERNELS}
     fields = {
         "tables": ["errors", "published", "clusters", "cca_regularisation", "cca_correlations", "translations"],
         "item_tables": ["pca_languages", "cca_projection"],

@@ -4,10 +4,11 @@ import math
 from contextlib import suppress
 from enum import StrEnum
 
-from seqkern.config import TASKS, Study
+from seqkern.config import Study
 from seqkern.errors import InputError
-from seqkern.studies.budget import most_exact_items
 
+MOST_EXACT_ITEMS = {"classify": 20_000, "explore": 15_000, "parallel-text": 20_000}
+"""Larger studies are streamed on every machine, so that results don't depend on it. These fit in about 16 GB."""
 MOST_STORED_ITEMS, MOST_STORED_BYTES = 20_000, 100e6
 """Files of strings beyond these are read where they lie."""
 FAN_IN = 16
@@ -19,14 +20,14 @@ class Route(StrEnum):
     IN_PLACE = "in-place"  # streamed from the user's files
 
 
-def route_of(study: Study, memory_gb: float) -> Route:
+def route_of(study: Study) -> Route:
     """Choose from a quick look at the files. A fault in them is left for the reader to name."""
-    if study.corpus is None and study.scale != "exact" and "scale" in TASKS[study.task].keys and not study.views:
+    if study.corpus is None and study.scale != "exact" and study.can_stream:
         from seqkern.data.large.size import estimate_items
 
         with suppress(InputError, OSError):
             items = estimate_items([path for path in (study.data, study.test) if path], study.columns)
-            if study.scale == "stream" or items > most_exact_items(study.task, study.memory_gb or memory_gb):
+            if study.scale == "stream" or items > MOST_EXACT_ITEMS[study.task]:
                 return Route.IN_PLACE if _reads_in_place(study) else Route.STORED
     return Route.STORED if study.scale == "stream" else Route.EXACT
 

@@ -23,7 +23,7 @@ class Seen:
         places, masks = _places(hashes)
         return self.bits[places] & masks > 0
 
-    def __add__(self, other: "Seen") -> "Seen":
+    def __add__(self, other: Seen) -> Seen:
         return Seen(self.bits | other.bits)
 
 

@@ -32,7 +32,7 @@ class Survey:
     sample: Block | None = None
 
     @classmethod
-    def of(cls, blocks: Iterable[Block], splits: Sequence[str], seed: int) -> "Survey":
+    def of(cls, blocks: Iterable[Block], splits: Sequence[str], seed: int) -> Survey:
         """Survey a part of a corpus. The sample doesn't depend on how the corpus is cut."""
 
         def one(block: Block) -> Survey:
@@ -44,7 +44,7 @@ class Survey:
 
         return functools.reduce(operator.add, map(one, blocks), cls(Counter()))
 
-    def __add__(self, other: "Survey") -> "Survey":
+    def __add__(self, other: Survey) -> Survey:
         counts = self.counts + other.counts
         if len({label for label, _ in counts}) > MOST_CLASSES:
             raise InputError(
