@@ -7,6 +7,8 @@ import time
 from contextvars import ContextVar
 from typing import Any, ClassVar, Self
 
+lazy from tqdm import tqdm
+
 DELAY_SECONDS = 1.5
 
 _innermost: ContextVar[Progress | None] = ContextVar("progress", default=None)
@@ -54,8 +56,6 @@ class Progress:
 
 def new_bar(name: str, total: float, counts: str = "") -> Any:
     """Return a tqdm bar that estimates from the mean rate, and leaves nothing behind."""
-    from tqdm import tqdm
-
     form = "{desc}: {percentage:3.0f}%|{bar}| " + counts + "{elapsed} spent, {remaining} left{postfix}"
     return tqdm(desc=name, total=total, bar_format=form, smoothing=0, miniters=0, leave=False, dynamic_ncols=True)
 

@@ -11,6 +11,10 @@ from typing import Any
 
 from seqkern.errors import InputError
 from seqkern.records import read_json, write_json
+lazy from seqkern.data.readers.dispatch import data_files
+lazy from seqkern.data.readers.folders import files_in
+lazy from seqkern.data.readers.formats import format_of
+lazy from seqkern.data.readers.lines import is_gzipped
 
 PACKAGE = Path(__file__).parent
 SHARED = ("atomic.py", "memory.py", "parameters.py", "records.py")
@@ -69,9 +73,6 @@ def data_state(paths: list[str], columns: dict[str, str] | None, listing: bool) 
     A file is read again only if its size or either of its times has changed since the last call in this folder.
     Where reading would take long, those three stand for the contents.
     """
-    from seqkern.data.readers.formats import format_of  # the shipped studies start sooner without the readers
-    from seqkern.data.readers.lines import is_gzipped
-
     files: dict[str, tuple[Path, os.stat_result]] = {}
     for index, root in enumerate(Path(path).expanduser() for path in paths):
         for path in _files(root, columns, listing):
@@ -120,9 +121,6 @@ def check_data(source: dict[str, Any], digest: str | None) -> None:
 
 
 def _files(root: Path, columns: dict[str, str] | None, listing: bool) -> list[Path]:
-    from seqkern.data.readers.dispatch import data_files
-    from seqkern.data.readers.folders import files_in
-
     if not root.exists():
         raise InputError(f"There is no file or folder {root}. Paths in the config start at the working folder.")
     if listing:

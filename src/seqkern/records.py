@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 from typing import Any, Self
 
+lazy import numpy as np
+
 from seqkern.atomic import PathLike, atomic
 
 
@@ -24,14 +26,10 @@ class Arrays:
     """A base for dataclasses whose fields are arrays, kept as one `.npz` file."""
 
     def save(self, path: PathLike) -> None:
-        import numpy as np  # the Snakefile imports this module, and starts sooner without NumPy
-
         with atomic(path) as scratch:
             np.savez(scratch, **vars(self))
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        import numpy as np
-
         with np.load(path) as stored:
             return cls(**stored)

@@ -12,7 +12,7 @@ KERNELS = {"words": sk.BagOfWords(), "2-mers": sk.Spectrum(2), "4-mers": sk.Spec
 
 
 def prepared(dataset):
-    texts = list(map(stems, dataset.items, dataset.table["language"]))
+    texts = list(map(stems, dataset.items, dataset.table["language"], strict=True))
     return Parallel(dataset.table, texts, {name: kernel(texts) for name, kernel in KERNELS.items()}), texts
 
 

@@ -64,7 +64,9 @@ def test_less_memory_refuses_a_plan_and_never_changes_it(tmp_path):
 def test_a_regression_on_sines_survives_wild_values_and_names_them(tmp_path):
     X, cycles = noisy_sines(300)
     X[7, 11], cycles[20] = -9999, -9999
-    items = pd.DataFrame({"id": [f"s{i}" for i in range(300)], "label": cycles, "split": ["train"] * 200 + ["test"] * 100})
+    items = pd.DataFrame(
+        {"id": [f"s{i}" for i in range(300)], "label": cycles, "split": ["train"] * 200 + ["test"] * 100}
+    )
     items.assign(volts=X.tolist()).explode("volts").to_csv(tmp_path / "a.csv", index=False)
     study = {"task": "regress", "data": "a.csv", "methods": ["svr-gak"], "kernels": {"gak": {"width": 0.5}}}
     snakemake(tmp_path, "results/s/notes.txt", "results/s/errors.tsv", studies={"s": study})

@@ -5,8 +5,12 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+lazy from importlib.metadata import version
 
 from seqkern.errors import InputError
+lazy from seqkern.cli.init import init
+lazy from seqkern.cli.predict import predict
+lazy from seqkern.cli.run import run
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -28,21 +32,13 @@ def _dispatch(arguments: list[str]) -> int:
     import seqkern.jobs  # noqa: F401 (its collector settings shorten the imports)
 
     if arguments[:1] == ["run"] and arguments[1:] not in (["-h"], ["--help"]):
-        from seqkern.cli.run import run
-
         return run(arguments[1:])
     options = _parser().parse_args(arguments)
     if options.version:
-        from importlib.metadata import version
-
         print("seqkern", version("seqkern"))
     elif options.command == "init":
-        from seqkern.cli.init import init
-
         init(options.folder)
     elif options.command == "predict":
-        from seqkern.cli.predict import predict
-
         predict(options.model, options.files, options.view)
     else:
         _parser().error("name a command: init, run or predict")

@@ -7,18 +7,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import soundfile
+lazy import pandas as pd
+lazy from scipy.signal import resample_poly
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset
 from seqkern.data.identity import file_identity
 from seqkern.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd  # slow to import, and one recording needs no table
 
 RATES = range(1_000, 768_001)  # in Hz
 LEAST_RATE_SHARE = 0.9  # of the rate of analysis, which lets 44.1 kHz stand for 48 kHz
@@ -160,8 +158,6 @@ def _read(clip: _Clip, rate: int) -> np.ndarray:
     waveform = channels[:, 0] if channels.shape[1] == 1 else channels.mean(axis=1)
     if rate == clip.rate:
         return waveform
-    from scipy.signal import resample_poly  # slow to import, and seldom needed
-
     common = math.gcd(rate, clip.rate)
     return resample_poly(waveform, rate // common, clip.rate // common).astype(np.float32, copy=False)
 

@@ -9,6 +9,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import pooch
+
 from seqkern.atomic import atomic
 from seqkern.errors import InputError
 
@@ -104,8 +106,6 @@ def _offline_copy(source: Source) -> Path | None:
 
 
 def _download(source: Source, path: Path) -> Path:
-    import pooch  # only a download needs it
-
     try:
         pooch.HTTPDownloader(chunk_size=2**16, timeout=TIMEOUT_SECONDS)(source.url, str(path), None)
     except OSError as error:  # the errors of requests are OSErrors too

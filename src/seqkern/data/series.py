@@ -8,7 +8,7 @@ import numpy as np
 from seqkern.data.names import by_name, names_in
 from seqkern.errors import InputError
 
-Series = list[np.ndarray]
+type Series = list[np.ndarray]
 
 _FLOAT = np.dtype(np.float64)
 _AT_ONCE = 128  # series that are copied together for one test

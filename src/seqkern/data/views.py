@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
+
+lazy import pandas as pd
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Item, Kind
@@ -14,9 +16,7 @@ from seqkern.data.readers.dispatch import checked_request, data_name, read_data,
 from seqkern.data.readers.entry import MARKS, Entry
 from seqkern.errors import InputError
 from seqkern.records import read_json
-
-if TYPE_CHECKING:
-    import pandas as pd  # slow to import, as is seqkern.data.values through it
+lazy from seqkern.data.values import OwnValues, read_values
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,6 @@ class View:
         if not self.values:
             items = read_new([path] if path else predicted, about, columns=columns, dimensions=about.dimensions)
             return Join(self.name, dict(items)).find
-        from seqkern.data.values import OwnValues, read_values
-
         if path:
             return read_values(self.name, path, self.values, columns).find
         return OwnValues(self.name, self.values, columns).find
@@ -69,8 +67,6 @@ def read_view(
     name: str, view: Source, values: Sequence[str], study: Source, table: pd.DataFrame
 ) -> tuple[About, list[Item]]:
     """Return an item for each row of the study's `table`: the columns `values`, or else what `read_data` finds."""
-    from seqkern.data.values import OwnValues, read_values
-
     path, theirs = (view.paths or study.paths)[0], checked_request(None, study.columns).columns
     own = path.resolve() in map(Path.resolve, study.paths)
     shared = {key: typed for key, typed in theirs.items() if own or (values and key == "group")}
@@ -88,7 +84,7 @@ def read_view(
             _refuse_marks(name, [columns[key] for key in ("text", "sequence") if key in columns], marks)
         about, join = _read_items(name, path, replace(view, columns=about.columns))
         _refuse_marks(name, about.dimensions, marks)
-    return about, list(map(join.exact, table["id"], table.get("group", [""] * len(table))))
+    return about, list(map(join.exact, table["id"], table.get("group", [""] * len(table)), strict=True))
 
 
 def _read_items(name: str, path: Path, view: Source) -> tuple[About, Join]:

@@ -10,6 +10,7 @@ from hmmlearn._hmmc import backward_log, forward_log
 from seqkern.data.series import Series
 from seqkern.features.scaling import Spread, standardise
 from seqkern.parameters import check_integer, check_number
+lazy from seqkern.features.baum_welch import train
 
 BATCH = 256  # series scored at once
 
@@ -34,7 +35,7 @@ def powers(series: Series) -> np.ndarray:
 def _spans(rows: np.ndarray) -> list[slice]:
     """Where each series lies in `powers`, with its row of zeros."""
     ends = (np.flatnonzero(rows[:, 0] == 0) + 1).tolist()
-    return list(map(slice, [0, *ends], ends))
+    return list(map(slice, [0, *ends[:-1]], ends, strict=True))
 
 
 @dataclass(frozen=True)
@@ -133,8 +134,6 @@ class ClassHMMs:
 
     def _train_chains(self, series: Series, codes: np.ndarray) -> None:
         """`codes` numbers the classes from 0."""
-        from seqkern.features.baum_welch import train  # scoring starts sooner without scikit-learn
-
         spread = Spread.of(series)
         self.mean_, self.deviation_ = spread.mean, spread.scale
         # One wild value would widen every Gaussian of its state.
@@ -147,8 +146,8 @@ class ClassHMMs:
         self.variances_ = np.stack([chain.mixtures.variances for chain in chains])
 
     def _chains(self) -> list[Chain]:
-        mixtures = map(Mixtures, self.weights_, self.means_, self.variances_)
-        return list(map(Chain, self.start_, self.transitions_, mixtures))
+        mixtures = map(Mixtures, self.weights_, self.means_, self.variances_, strict=True)
+        return list(map(Chain, self.start_, self.transitions_, mixtures, strict=True))
 
     def _batches(self, series: Series) -> Iterator[np.ndarray]:
         """Yield the series as the chains read them, a few at a time."""

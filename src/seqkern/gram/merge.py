@@ -11,6 +11,7 @@ from seqkern.atomic import PathLike, atomic
 from seqkern.data.store import ItemStore
 from seqkern.gram.shard_file import Origin, is_sound, read_contents, read_tiles
 from seqkern.gram.tiles import Tile, Tiling
+lazy from seqkern.gram.shards import write_shard
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +27,6 @@ def merge_shards(
     home: dict[Tile, PathLike] = {}
     for index, shard in enumerate(shards):
         if not is_sound(shard, replace(origin, shard=index)):
-            from seqkern.gram.shards import write_shard  # a merge starts sooner without the kernels
-
             log.warning("%s is damaged, or comes from other data or settings. Computing it again.", shard)
             write_shard(shard, items, kernels, index, len(shards), code)
         tiles, layers, blocks = read_contents(shard)

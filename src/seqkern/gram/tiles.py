@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-Tile = tuple[int, int]
+type Tile = tuple[int, int]
 LEAST_SIDE, MOST_SIDE = 32, 512
 
 

@@ -7,11 +7,13 @@ from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
+lazy from sklearn.exceptions import NotFittedError
 
 from seqkern.data.dataset import Kind
 from seqkern.data.names import by_name, names_in
 from seqkern.errors import InputError
 from seqkern.parameters import check_choice, check_matrix_fits
+lazy from seqkern.kernels.combined import add, multiply
 
 Items = Any  # what `Kernel.check` returns: a list of series or strings, or a matrix of row vectors
 
@@ -85,16 +87,12 @@ class Kernel(ABC):
         return y.ravel() if y.size == len(y) else y
 
     def __add__(self, other: Kernel) -> Kernel:
-        from seqkern.kernels.combined import add
-
         return add(self, other) if isinstance(other, Kernel) else NotImplemented
 
     def __radd__(self, other: Any) -> Kernel:
         return self if other == 0 else NotImplemented  # as `sum` begins
 
     def __mul__(self, other: Kernel | float) -> Kernel:
-        from seqkern.kernels.combined import multiply
-
         return multiply(self, other) if isinstance(other, Kernel | Real) else NotImplemented
 
     __rmul__ = __mul__
@@ -155,8 +153,6 @@ class Kernel(ABC):
     def _check_ready(self) -> None:
         self.check_params()
         if self.needs_fit and not self.fitted_state():
-            from sklearn.exceptions import NotFittedError
-
             raise NotFittedError(f"This {type(self).__name__} takes settings from data. Call fit(X) on training items.")
 
     # What a subclass states

@@ -15,7 +15,7 @@ from seqkern.kernels.base import Items, Kernel
 from seqkern.kernels.target_alignment import aligned_weights, halves, sample_rows, variance
 from seqkern.parameters import check_choice, check_integer, check_number
 
-Unseen = Callable[[int, np.ndarray, np.ndarray], np.ndarray]
+type Unseen = Callable[[int, np.ndarray, np.ndarray], np.ndarray]
 """From a kernel's index and two sets of training rows to its matrix on the second, once fitted on the first alone."""
 
 

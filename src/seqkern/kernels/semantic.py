@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+lazy from sklearn.preprocessing import normalize
+lazy from sklearn.utils.extmath import randomized_svd
 
 from seqkern.compute.letters import Job
 from seqkern.errors import InputError
@@ -57,9 +59,6 @@ class LatentSemantic(StringKernel):
         return counts[:, known] @ vectors[rows[known]].astype(np.float64)
 
     def _fit(self, X: list[str]) -> None:
-        from sklearn.preprocessing import normalize
-        from sklearn.utils.extmath import randomized_svd
-
         bag = BagOfWords(tfidf=self.tfidf, normalize=False).fit(X)
         bags, words = bag.features(X)
         if not words:

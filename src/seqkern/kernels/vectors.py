@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+lazy from sklearn.utils import check_array
 
 from seqkern.compute.distances import squared_distances
 from seqkern.data.names import by_name, names_in
@@ -53,8 +54,6 @@ class VectorKernel(Kernel):
         if isinstance(X, list) and len({np.shape(x) for x in X}) > 1:
             raise InputError(f"The items of {name} differ in length. Use an alignment kernel, which allows that.")
         if not (type(X) is np.ndarray and X.dtype == np.float64 and X.flags.c_contiguous and X.ndim > 1 and X.size):
-            from sklearn.utils import check_array
-
             X = check_array(X, dtype=np.float64, order="C", allow_nd=True, ensure_all_finite=False)
         X = X.reshape(len(X), -1)
         if (faulty := np.flatnonzero(~np.isfinite(X).all(axis=1))).size:

@@ -54,9 +54,7 @@ class KernelMethod(BaseEstimator):
             raise InputError(f"kernel must be a seqkern kernel or 'precomputed', not {self.kernel!r}.")
         if reset:
             self.kernel_ = _unfitted(self.kernel)
-        else:
-            X = self.profile_.conform(X)
-        items = self.kernel_.check(X)
+        items = self.kernel_.check(X if reset else self.profile_.conform(X))
         if reset:
             self.profile_ = Profile.of(items, X)
         if self.kernel.on_vectors:

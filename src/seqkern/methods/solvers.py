@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TypeAlias
 
 import numpy as np
 from scipy.linalg import blas, cholesky, eigh, solve_triangular
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
-Symmetric: TypeAlias = np.ndarray | LinearOperator
+type Symmetric = np.ndarray | LinearOperator
 
 NEGLIGIBLE = 1e-12
 """A squared correlation, or a share of the largest eigenvalue, that can't be told from rounding."""

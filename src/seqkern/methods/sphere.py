@@ -23,7 +23,7 @@ SAMPLE = 16
 ROUGH = 0.1  # the error allowed in a round, as a share of how far outside the furthest new member lies
 CACHED_VALUES = 2**15  # conditioning so few at a time keeps its temporaries in the processor's cache
 
-Rows = Callable[[np.ndarray, np.ndarray], object]
+type Rows = Callable[[np.ndarray, np.ndarray], object]
 """Writes the rows of the kernel matrix that have these indices into the second array."""
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seqkern.atomic import PathLike
+lazy from seqkern.data.results import read_table
+lazy from seqkern.plots.style import save, styled
 
 
 @dataclass(frozen=True)
@@ -159,9 +161,6 @@ PLOTS = {
 
 def draw(name: str, title: str, sources: Sequence[PathLike], outputs: Sequence[PathLike]) -> None:
     # The Snakefile reads PLOTS, and starts sooner without pandas and matplotlib.
-    from seqkern.data.results import read_table
-    from seqkern.plots.style import save, styled
-
     function = pkgutil.resolve_name(f"seqkern.plots.{PLOTS[name].function}")
     types = list(function.__annotations__.values())[1:]
     data = [getattr(kind, "load", read_table)(path) for path, kind in zip(sources, types, strict=False)]

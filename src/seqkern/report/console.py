@@ -15,6 +15,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from seqkern.jobs import DISK_FULL, ERRORS_SHOWN, input_error, names_full_disk
 from seqkern.progress import new_bar
 from seqkern.report.stale import ReportStamp, remove_unplanned
+lazy from seqkern.report.page import in_brief
 
 TERMINATING = "Terminating processes"
 WORTH_SHOWING = (NOTHING_TO_BE_DONE_MSG, TERMINATING, "Creating conda environment", "Pulling singularity image")
@@ -91,8 +92,6 @@ class Console(logging.Handler):
         for study in (Path(page).parent for page in self.pages):
             removed = remove_unplanned(self.workflow, study)
             if Quietness.ALL not in (self.settings.quiet or ()):
-                from seqkern.report.page import in_brief  # other commands start sooner without pandas
-
                 self.ending.append(in_brief(study.absolute() if self.workflow.overwrite_workdir else study, removed))
 
     def close(self) -> None:

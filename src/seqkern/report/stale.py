@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+lazy from snakemake.io import IOFile
+
 from seqkern.records import read_json, write_json
 
 
 def remove_unplanned(workflow: Any, study: Path) -> list[Path]:
     """Remove a finished study's tables and figures that the workflow once made, and now neither makes nor reads."""
-    from snakemake.io import IOFile
-
     planned = {Path(path) for job in workflow.dag.jobs for path in (*job.input, *job.output)}
     removed = []
     for path in sorted({*study.glob("*.tsv"), *study.glob("*.np[yz]"), *study.glob("figures/*")} - planned):

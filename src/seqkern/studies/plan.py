@@ -6,7 +6,7 @@ from typing import Any, Self
 from seqkern.atomic import PathLike
 from seqkern.records import read_json, write_json
 
-Setting = dict[str, Any]
+type Setting = dict[str, Any]
 VIEW = "view-"
 """A view's name after this is that of its feature set."""
 
@@ -68,7 +68,7 @@ class Method:
         return features if "" in self.reads("") else ["+".join(self.reads(""))]
 
     def columns(self, kernel_setting: int, setting: int) -> Setting:
-        """Name both settings for a table. A kernel's parameter that the learner has too starts with the kernel's name."""
+        """Name both settings for a table. Where the learner has a parameter too, the kernel's is KERNEL.NAME."""
         own = self.settings[setting]
         kernel = {f"{self.kernel}.{k}" if k in own else k: v for k, v in self.kernel_settings[kernel_setting].items()}
         return {key: value for key, value in (kernel | own).items() if key != "random_state"}

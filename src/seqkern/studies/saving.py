@@ -37,6 +37,7 @@ def _copies(dataset: Dataset, store: ItemStore, stemmed: bool) -> np.ndarray:
     items = dataset.items.at_own_rates() if isinstance(dataset.items, Waveforms) else store
     keys = pd.DataFrame({"plain": np.fromiter(map(key, items), np.uint64)})
     if stemmed and key.kind == "text":
-        languages = dataset.table.get("language", itertools.repeat(dataset.about.language))
-        keys["stemmed"] = np.fromiter(map(key, store, map(stems, map(str, store), languages)), np.uint64)
+        languages = dataset.table.get("language", [dataset.about.language] * len(store))
+        texts = zip(map(str, store), languages, strict=True)
+        keys["stemmed"] = np.fromiter((key(text, stems(text, language)) for text, language in texts), np.uint64)
     return np.where(keys["plain"] == BLANK, -1 - keys.index, linked(keys, list(keys)))

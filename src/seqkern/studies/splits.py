@@ -1,23 +1,19 @@
 """Outer splits, which test, and inner folds, which select."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
+lazy from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from seqkern.atomic import PathLike
 from seqkern.errors import InputError
 from seqkern.records import read_json, write_json
 from seqkern.studies.units import count_groups, linked
 from seqkern.studies.windows import overlapping, time_blocks
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ALL = "all"
 """The split that trains on every item and tests on none."""
@@ -134,7 +130,7 @@ def _draw(table: pd.DataFrame, rows: np.ndarray, folds: int, seed: int, grouped:
     """Divide `rows`. Where recordings are too few to stay whole, they are cut between groups, or else by time."""
     part, groups = table.iloc[rows], ["group"] if grouped else []
     windows = "recording" in part and not part["recording"].is_unique
-    if windows and (units := linked(part, [*groups, "recording", "original"])).max() + 1 >= folds:
+    if windows and (units := linked(part, [*groups, "recording", "original"])).any():
         whole = _stratified(table, rows, units, folds, seed)
         if _hold_every_class(table, rows, [split.train for split in whole]):
             return whole
@@ -149,8 +145,6 @@ def _draw(table: pd.DataFrame, rows: np.ndarray, folds: int, seed: int, grouped:
 
 
 def _stratified(table: pd.DataFrame, rows: np.ndarray, units: np.ndarray, folds: int, seed: int) -> list[Split]:
-    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold  # most jobs only load splits
-
     if not units.any():
         raise tied_error()
     with warnings.catch_warnings():

@@ -1,17 +1,12 @@
 """Units: sets of items that aren't independent, such as a group, a recording, or an item and its copies."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
+lazy import pandas as pd
 
 from seqkern.studies.windows import time_blocks
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LINKS = ("group", "recording", "start", "end", "original")
 """The columns that relate an item to others. A table has those that apply."""

@@ -1,13 +1,7 @@
 """Items as windows on recordings: tables with the columns `recording`, `start` and `end`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
 
 
 def time_blocks(table: pd.DataFrame, count: int, by_class: bool = False) -> np.ndarray:

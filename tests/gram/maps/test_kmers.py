@@ -98,7 +98,7 @@ def test_a_sample_without_kmers_is_refused():
 
 def test_the_swiss_articles_keep_their_principal_plane(shared_data, tmp_path):
     data = swiss.load(tmp_path)
-    X = list(map(stems, data.items, data.table["language"]))
+    X = list(map(stems, data.items, data.table["language"], strict=True))
     for kernel in (sk.Spectrum(2), sk.Spectrum(4), sk.BagOfWords()):
         planes = sk.StreamPCA(sk.KmerMap(kernel)).fit_transform(X), sk.KernelPCA(kernel).fit_transform(X)
         assert np.cos(subspace_angles(*planes)).min() > 0.99

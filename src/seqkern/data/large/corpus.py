@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+lazy import pandas as pd
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Kind
@@ -18,9 +20,6 @@ from seqkern.data.readers.folders import parts_with_test
 from seqkern.data.readers.lines import is_gzipped
 from seqkern.data.readers.strings import Record, Strings
 from seqkern.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd  # slow to import, and not needed to plan a run
 
 CHUNK_ITEMS, CHUNK_LETTERS = 2048, 8_000_000
 
@@ -81,8 +80,6 @@ class LargeCorpus:
 
     def read(self, part: int, parts: int) -> Iterator[tuple[pd.DataFrame, list[str]]]:
         """Yield the items of one of `parts` shares, counted from 0, as tables of `id` and `marks`, and strings."""
-        import pandas as pd
-
         if not 0 <= part < parts:
             raise InputError(f"There is no part {part} of {parts}. Count them from 0.")
         items, marker = self._items(part, parts), Marker(self.marks, self._head)

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from seqkern.data.readers.contents import has_contents, listed_path, table_columns
 from seqkern.data.readers.folders import files_in, parts_of
@@ -18,8 +17,6 @@ HEAD_BYTES, MOST_BYTES = 2**20, 2**24
 """What is read of a file: as a rule, and if that holds too few items to judge by."""
 FEWEST_ITEMS, MOST_ITEMS = 20, 20_000
 SAMPLED_FILES = 8
-
-T = TypeVar("T")
 
 
 def estimate_items(paths: Iterable[str], columns: Mapping[str, str] | None = None) -> int:
@@ -35,7 +32,7 @@ def estimate_items(paths: Iterable[str], columns: Mapping[str, str] | None = Non
     return round(total)
 
 
-def spread(values: Sequence[T]) -> list[T]:
+def spread[T](values: Sequence[T]) -> list[T]:
     """Return a few of the values, evenly spaced from the first to the last."""
     indices = {step * (len(values) - 1) // (SAMPLED_FILES - 1) for step in range(SAMPLED_FILES)}
     return [values[index] for index in sorted(indices)] if values else []

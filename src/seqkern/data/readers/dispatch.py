@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import cast, get_args
 
 import numpy as np
+lazy import pandas as pd
 
 from seqkern.atomic import PathLike
 from seqkern.data.dataset import About, Dataset, Item, Kind
@@ -17,6 +18,8 @@ from seqkern.data.readers.fasta import is_nucleotides, is_prose, letters
 from seqkern.data.readers.folders import files_in, parts_of, parts_with_test, read_folder
 from seqkern.data.readers.formats import format_of, read_file
 from seqkern.errors import InputError
+lazy from seqkern.data.audio import audio_dataset, read_audio
+lazy from seqkern.data.readers.targets import settle_targets
 
 COLUMNS = ("id", "path", "text", "sequence", *MARKS, "start", "end", "time", "values")
 _STRINGS = ("text", "biosequence")
@@ -36,8 +39,6 @@ def read_data(
     For series, `table.attrs["dimensions"]` holds a name for each dimension, which is empty if it has none.
     With `targets`, the labels must be numbers, and get one spelling.
     """
-    import pandas as pd  # slow to import, and not needed to predict
-
     request = checked_request(kind, columns)
     entries = read_parts(Path(path), test, request)
     kind = kind or inferred_kind(entries)
@@ -47,14 +48,10 @@ def read_data(
     marks = settle_marks(entries)
     check_distinct(entries)
     if targets:
-        from seqkern.data.readers.targets import settle_targets
-
         settle_targets(entries, data_name(path), request.columns.get("label", "label"))
     table = pd.DataFrame({name: [getattr(entry, name) for entry in entries] for name in ("id", *marks)}, dtype=str)
     about = About(kind, data_name(path))
     if kind == "audio":
-        from seqkern.data.audio import audio_dataset
-
         cuts = [cast(Segment, entry.item) for entry in entries]
         table = table.assign(path=[e.path for e in entries], start=[c.start for c in cuts], end=[c.end for c in cuts])
         return audio_dataset(table, about, sample_rate, origins=[entry.origin for entry in entries])
@@ -106,8 +103,6 @@ def new_entries(
     )
     for entry in _as_kind(entries, about.kind, "Use data of the kind that the model was trained on."):
         if isinstance(cut := entry.item, Segment):
-            from seqkern.data.audio import read_audio
-
             yield entry, read_audio(entry.path, start=cut.start, end=cut.end, sample_rate=about.sample_rate)[0]
         else:
             yield entry, cut

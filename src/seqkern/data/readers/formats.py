@@ -10,6 +10,7 @@ from seqkern.data.readers.lines import is_gzipped, read_text
 from seqkern.data.readers.npy import read_npy
 from seqkern.data.readers.uea import read_uea
 from seqkern.errors import InputError
+lazy from seqkern.data.readers.tables import read_table
 
 SUFFIXES = {
     "audio": (".wav", ".wave", ".flac", ".sph", ".nist"),
@@ -59,8 +60,6 @@ def _entries(file: File, request: Request) -> Iterator[Entry]:
             return iter([Entry(file.name, "text", text, path)])
         name = "fasta"
     if name in ("table", "text"):
-        from seqkern.data.readers.tables import read_table  # pandas is slow to import, and only tables need it
-
         return read_table(file, request, read_file)
     if name is None:
         raise InputError(f"{path} is in no known format. Convert or rename it: the formats are {KNOWN}.")

@@ -11,7 +11,7 @@ from seqkern.data.readers.entry import MARKS, Entry, File, Request, Segment, Tab
 from seqkern.data.spreadsheet import parse_numbers
 from seqkern.errors import InputError
 
-Reader = Callable[[File, Request], Iterator[Entry]]
+type Reader = Callable[[File, Request], Iterator[Entry]]
 
 
 def read_manifest(file: File, blocks: Iterable[pd.DataFrame], request: Request, read_file: Reader) -> Iterator[Entry]:

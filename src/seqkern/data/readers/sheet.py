@@ -21,7 +21,7 @@ SAVE_AS = 'Save it as "CSV UTF-8".'
 LOOK_AHEAD, MOST_LOOK_AHEAD = 2**20, 2**25
 """The bytes that are parsed to find where a row starts: at first, and if those leave it open."""
 
-Row = tuple[Place, list[str]]
+type Row = tuple[Place, list[str]]
 
 
 @dataclass(frozen=True)

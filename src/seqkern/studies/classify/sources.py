@@ -18,7 +18,7 @@ from seqkern.studies.learners import LEARNERS
 from seqkern.studies.plan import Method
 from seqkern.studies.splits import Split
 
-Reader = Callable[[int, Split], tuple[np.ndarray, np.ndarray]]
+type Reader = Callable[[int, Split], tuple[np.ndarray, np.ndarray]]
 
 
 class Source:
@@ -31,7 +31,7 @@ class Source:
         self, method: Method, files: Sequence[PathLike], labels: np.ndarray, folds: Sequence[Split] = ()
     ) -> None:
         self.method, self.labels, self.stores = method, labels, [ItemStore(path) for path in files[::3]]
-        self.matrices = list(map(StoredGram, files[1::3], files[2::3]))
+        self.matrices = list(map(StoredGram, files[1::3], files[2::3], strict=True))
         definite = LEARNERS[method.learner].needs_definite
         self._readers = [
             (_refitting(stored, store, labels, folds) if part.supervised else _inner(stored, folds, definite))

@@ -35,7 +35,7 @@ class Parallel:
     def open(cls, files: Any) -> Parallel:
         """Read a rule's inputs: `table`, `features`, and each kernel's `matrices` and `kernels`."""
         names = [Path(path).parents[1].name for path in files.matrices]
-        grams = (stored.gram() for stored in map(StoredGram, files.matrices, files.kernels))
+        grams = (stored.gram() for stored in map(StoredGram, files.matrices, files.kernels, strict=True))
         return cls(read_table(files.table), list(ItemStore(files.features)), dict(zip(names, grams, strict=True)))
 
     def distinct(self) -> Parallel:

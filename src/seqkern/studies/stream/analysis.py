@@ -34,7 +34,7 @@ FEW = 50  # items on which to measure a map
 BUCKETS = 4096
 """Test outcomes are counted in this many random sets of whole groups, so that their size has a bound."""
 
-Rows = tuple[Any, np.ndarray, np.ndarray | None]
+type Rows = tuple[Any, np.ndarray, np.ndarray | None]
 
 
 @dataclass

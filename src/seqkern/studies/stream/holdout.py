@@ -51,7 +51,7 @@ class Holdout:
         if "original" in block.table:
             return block
         stems = map(str, block.features("stems")) if self.stemmed else [""] * len(block)
-        keys = np.fromiter(map(self.key, block.items, stems), np.uint64)
+        keys = np.fromiter(map(self.key, block.items, stems, strict=True), np.uint64)
         return block.assign(original=np.where(keys == BLANK, hashed(block, "id"), keys))
 
     def mark(self, block: Block) -> Block:

@@ -102,7 +102,7 @@ def _plan(brief: Brief, extent: Extent, count: str, notes: list[str]) -> Plan:
     )
 
 
-Task = tuple[Study, dict[str, Any], dict[str, Any]]
+type Task = tuple[Study, dict[str, Any], dict[str, Any]]
 """The study as completed, its kernels' settings, and fields of the plan."""
 
 

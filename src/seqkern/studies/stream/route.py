@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from seqkern.config import Study
 from seqkern.errors import InputError
+lazy from seqkern.data.large.corpus import LargeCorpus
+lazy from seqkern.data.large.size import estimate_items
 
 MOST_EXACT_ITEMS = {"classify": 20_000, "explore": 15_000, "parallel-text": 20_000}
 """Larger studies are streamed on every machine, so that results don't depend on it. These fit in about 16 GB."""
@@ -23,8 +25,6 @@ class Route(StrEnum):
 def route_of(study: Study) -> Route:
     """Choose from a quick look at the files. A fault in them is left for the reader to name."""
     if study.corpus is None and study.scale != "exact" and study.can_stream:
-        from seqkern.data.large.size import estimate_items
-
         with suppress(InputError, OSError):
             items = estimate_items([path for path in (study.data, study.test) if path], study.columns)
             if study.scale == "stream" or items > MOST_EXACT_ITEMS[study.task]:
@@ -33,8 +33,6 @@ def route_of(study: Study) -> Route:
 
 
 def _reads_in_place(study: Study) -> bool:
-    from seqkern.data.large.corpus import LargeCorpus
-
     if study.task == "parallel-text" or not study.data:
         return False
     corpus = LargeCorpus.open(study.data, study.test, study.kind, study.columns)
