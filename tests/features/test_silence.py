@@ -89,14 +89,14 @@ def test_a_weak_hiss_stays(below, seconds, silence):
 
 
 def test_a_weak_hiss_tells_two_classes_apart():
-    random, y = np.random.default_rng(0), np.arange(40) % 2
-    hisses = [noise(random.uniform(0.06, 0.15), random.uniform(30, 35), seed) for seed in range(40)]
+    random, y = np.random.default_rng(0), np.arange(60) % 2
+    hisses = [noise(random.uniform(0.06, 0.15), random.uniform(30, 35), seed) for seed in range(60)]
     words = [np.r_[hiss if y[i] else [], vowel(random.uniform(110, 150))] for i, hiss in enumerate(hisses)]
     words = [word + noise(len(word) / RATE, 55, seed) for seed, word in enumerate(words, start=100)]
     padded = [np.r_[noise(0.5, 55, seed), word, noise(0.3, 55)] for seed, word in enumerate(words, start=200)]
-    clean = error(words[:20], y[:20], words[20:], y[20:], RATE)
-    assert error(words[:20], y[:20], padded[20:], y[20:], RATE) <= clean <= 10
-    assert error(padded[:20], y[:20], words[20:], y[20:], RATE) <= clean
+    clean = error(words[:40], y[:40], words[40:], y[40:], RATE)
+    assert error(words[:40], y[:40], padded[40:], y[40:], RATE) <= clean <= 10
+    assert error(padded[:40], y[:40], words[40:], y[40:], RATE) <= clean
 
 
 @pytest.mark.parametrize(

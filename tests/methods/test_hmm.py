@@ -1,3 +1,4 @@
+import warnings
 from itertools import combinations
 
 import numpy as np
@@ -56,7 +57,8 @@ def test_a_round_equals_that_of_stock_gmmhmm():
     stock.means_ = np.vstack([before.means_[0], np.full((1, 2, 2), 99.0)])
     stock.covars_ = np.vstack([before.variances_[0], np.ones((1, 2, 2))])
     series = [np.vstack([(x - before.mean_) / before.deviation_, 100 + x[0]]) for x in X[:8]]
-    stock.fit(np.vstack(series), [len(x) for x in series])
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # GMMHMM sets arrays' shapes
+        stock.fit(np.vstack(series), [len(x) for x in series])
     np.testing.assert_allclose(after.transitions_[0], stock.transmat_, atol=1e-9)
     np.testing.assert_allclose(after.weights_[0], stock.weights_[:3], atol=1e-9)
     np.testing.assert_allclose(after.means_[0], stock.means_[:3], atol=1e-9)

@@ -50,18 +50,25 @@ def test_a_large_offset_changes_nothing(cls):
     assert far == pytest.approx(near, abs=0.02)
 
 
-def unscaled():
-    rng = np.random.default_rng(0)
+def unscaled(seed=0):
+    rng = np.random.default_rng(seed)
     X = rng.normal(1000, 300, (300, 20))
     return X, (X[:, 0] + rng.normal(0, 300, 300) > 1000).astype(int)
 
 
 @pytest.mark.parametrize("cls", [sk.KernelSVC, sk.KernelSVR, sk.KernelNuSVR])
-def test_unscaled_values_end_with_the_advice_to_standardise(cls, monkeypatch):
-    monkeypatch.setattr(libsvm, "MOST_STEPS", 100_000)
+@pytest.mark.parametrize("unit", [1, 1e-3])
+def test_unscaled_values_give_as_sound_a_model_as_standardised_ones(cls, unit):
+    """With the smaller unit, the one useful feature is lost if C is merely lowered."""
+    (X, y), (Z, z) = ((X * np.r_[unit, np.ones(19)], y) for X, y in map(unscaled, (0, 1)))
+    best = cls(sk.Linear(standardize=True)).fit(X, y).score(Z, z)
+    assert cls(sk.Linear()).fit(X, y).score(Z, z) > best - 0.03
+
+
+def test_a_solver_that_still_makes_no_headway_says_to_standardise(monkeypatch):
+    monkeypatch.setattr(libsvm, "NEARLY_FREE", 1e6)
     with pytest.raises(sk.InputError, match="Standardise"):
-        cls(sk.Linear()).fit(*unscaled())
-    assert cls(sk.Linear(standardize=True)).fit(*unscaled()).score(*unscaled()) > 0.2
+        sk.KernelSVC(sk.Linear()).fit(*unscaled())
 
 
 def test_a_large_c_is_solved_where_the_classes_part():
@@ -69,6 +76,7 @@ def test_a_large_c_is_solved_where_the_classes_part():
     assert sk.KernelSVC(sk.Linear()).fit(X, X[:, 0] > 1000).score(X, X[:, 0] > 1000) == 1
 
 
+@pytest.mark.filterwarnings("ignore:Solver terminated early")
 def test_ctrl_c_is_heard_while_the_solver_works(monkeypatch):
     finished, fit = threading.Event(), SVC.fit
 

@@ -10,7 +10,7 @@ import seqkern as sk
 from seqkern.data.corpora import fastsk
 from seqkern.data.results import read_table, write_table
 from seqkern.studies.classify import kmer_weights, kmers
-from seqkern.studies.classify.kmers import distinct_windows, kmers_table
+from seqkern.studies.classify.kmers import class_coefficients, distinct_windows, kmers_table
 
 X = slow.strings(30, "ab c", (2, 20))
 
@@ -93,3 +93,12 @@ def test_ctcfs_known_motif_comes_out(shared_data, tmp_path):
     table = kmers_table(sk.KernelSVC(sk.GappedKmer(12, 3)).fit(dna, data.table["label"][rows]), dna, 0)
     motif = re.compile("CCA[CG][CT]AG[AG][GT]GGC|GCC[AC][CT]CT[AG][CG]TGG")  # CCASYAGRKGGC, on either strand
     assert any(map(motif.search, table.query("label == '1' and rank <= 5")["word"]))
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_coefficients_by_pair_of_classes_weigh_as_those_by_support_vector(classes):
+    X = np.random.default_rng(0).normal(size=(40, 3))
+    svm = sk.KernelSVC(sk.Gaussian()).fit(X, np.arange(40) % classes)
+    expected = class_coefficients(svm)
+    svm._spread_over_landmarks(svm._linear(np.eye(len(svm.support_))))
+    np.testing.assert_allclose(class_coefficients(svm), expected, atol=1e-12)

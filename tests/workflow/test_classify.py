@@ -82,7 +82,7 @@ def test_changing_the_test_part_changes_nothing_that_is_fitted(finished, tmp_pat
     shutil.copytree(finished / "ldc", tmp_path / "ldc")
     rng = np.random.default_rng(0)
     for path in (tmp_path / "ldc/ti_alpha/test").rglob("*.wav"):
-        write_sphere(path, rng.normal(scale=8000, size=rng.integers(500, 9000)), rate=8000)
+        write_sphere(path, rng.normal(scale=8000, size=rng.integers(500, 9000)), rate=16000)
     snakemake(tmp_path, ERRORS, studies={NAME: STUDY})
     before, after = finished / "results" / NAME, tmp_path / "results" / NAME
     for name in (

@@ -64,10 +64,7 @@ def node_mb(wildcards=None):
     return memory_limit() // 10**6 if workflow.local_exec else 10**9
 
 
-ROUTES = {
-    name: as_submitted(asdict(study), lambda: route_of(study).value)
-    for name, study in CONFIG.studies.items()
-}
+ROUTES = {name: as_submitted(asdict(study), lambda: route_of(study).value) for name, study in CONFIG.studies.items()}
 STREAMED = (Route.STORED, Route.IN_PLACE)
 
 

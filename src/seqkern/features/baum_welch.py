@@ -45,8 +45,7 @@ class _LeftToRight(BaseHMM):
 
     def __init__(self, moments: np.ndarray, n_series: int, variance_floor: float, smoothing: float) -> None:
         n = len(moments) + 1
-        # A prior of 2 adds one to the count of each allowed transition, so that none becomes impossible.
-        super().__init__(n, transmat_prior=2.0, n_iter=1, params="t")
+        super().__init__(n, n_iter=1, params="t")
         self.variance_floor, self.smoothing = variance_floor, smoothing
         self.mixtures = Mixtures.estimate(moments, variance_floor, smoothing)
         leave = np.append((n_series + 1) / (moments[..., 0].sum(axis=1) + 2), 1.0)
@@ -67,5 +66,6 @@ class _LeftToRight(BaseHMM):
         stats["moments"] = np.tensordot(self._shares * posteriors.T[:-1, None], X, axes=1)
 
     def _do_mstep(self, stats: dict[str, Any]) -> None:
-        super()._do_mstep(stats)
+        counts = stats["trans"] + (self.transmat_ > 0)  # one more of each allowed step, so that none becomes impossible
+        self.transmat_ = counts / counts.sum(axis=1, keepdims=True)
         self.mixtures = Mixtures.estimate(stats["moments"], self.variance_floor, self.smoothing)

@@ -1,5 +1,6 @@
 """A definite matrix in place of a kernel's own, for the solvers that find nonsense without one."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -33,28 +34,34 @@ class Repair:
     share: float
 
     @classmethod
-    def of(cls, gram: np.ndarray, means: np.ndarray, variance: float, negative: float) -> Self:
-        """Take all items as landmarks, or where they are many, ten for each direction that can escape the damping."""
+    def of(cls, gram: np.ndarray, means: np.ndarray, variance: float, negative: float, cap: float) -> Self:
+        """Take all items as landmarks, or where they are many, ten for each direction that can escape the damping.
+
+        `negative` is the size of the least eigenvalue, and `cap` the most variance along a direction.
+        """
         count = int(np.clip(10 * len(gram) * variance / negative, FEWEST_LANDMARKS, MOST_LANDMARKS))
         landmarks = np.sort(np.random.default_rng(0).permutation(len(gram))[:count])
-        whole = len(landmarks) == len(gram)
+        whole, unit = len(landmarks) == len(gram), negative * len(landmarks) / len(gram)
+        # Single precision halves the time. It will do where its errors are far below the damping.
+        kind = "f4" if negative > CLEARLY_NEGATIVE * variance else "f8"
         block = Centred.of(gram if whole else submatrix(gram, landmarks, landmarks)).matrix
-        # Single precision halves the time, and its errors are far below the damping.
-        values, vectors = scipy.linalg.eigh((block / negative).astype("f4").T, driver="evd", check_finite=False)
-        damping = max(-values[0], len(landmarks) / len(gram))
+        block = np.divide(block, unit, out=block).astype(kind, copy=False).T
+        values, vectors = scipy.linalg.eigh(block, driver="evd", overwrite_a=True, check_finite=False)
+        damping = max(-values[0], 1)
         if not (kept := values > LEAST_KEPT * damping).any():
             raise InputError("The matrix is far from a kernel's. If it holds distances d, give exp(-d^2) instead.")
-        directions = vectors[:, kept] / np.sqrt(values[kept].clip(damping))
+        own = values[kept]
+        directions = vectors[:, kept] * np.sqrt(np.minimum(1 / own.clip(damping), cap * len(block) / unit / own**2))
         directions -= directions.mean(axis=0)
         if whole:
-            features = directions * values[kept]
+            features = directions * own
         else:
             rows = gram.take(landmarks, axis=1) - means[landmarks]
             rows -= rows.mean(axis=1, keepdims=True)
-            features = np.divide(rows, negative, out=rows).astype("f4") @ directions
-        projection = directions.astype(float) / np.sqrt(negative)
+            features = np.divide(rows, unit, out=rows).astype(kind, copy=False) @ directions
+        projection = directions.astype(float) / np.sqrt(unit)
         projection -= projection.mean(axis=0)
-        return cls(landmarks, projection, features.astype(float) * np.sqrt(negative), negative_share(values, 0))
+        return cls(landmarks, projection, features.astype(float) * np.sqrt(unit), negative_share(values, LEAST_KEPT))
 
 
 @dataclass(frozen=True)
@@ -71,16 +78,18 @@ class Definite:
     repair: Repair | None = None
 
     @classmethod
-    def of(cls, gram: np.ndarray, surely_definite: bool = False) -> Self:
+    def of(cls, gram: np.ndarray, surely_definite: bool = False, cap: float = math.inf) -> Self:
+        """With a `cap`, directions along which the items vary more than that are shrunk to it."""
         means = gram @ np.full(len(gram), 1 / len(gram))
         if not np.isfinite(means).all():
             raise InputError("The kernel's values overflow. Standardise the data, as with standardize=True.")
         noise = rounding_noise(gram, means)
         variance = max(float(gram.diagonal().mean() - means.mean()), noise)
         negative = 0.0 if surely_definite else -least_eigenvalue(gram)
-        if negative > CLEARLY_NEGATIVE * variance + noise:
-            repair = Repair.of(gram, means, variance, negative)
-            return cls(repair.features @ repair.features.T, means, variance, repair)
+        if negative > CLEARLY_NEGATIVE * variance + noise or cap < math.inf:
+            repair = Repair.of(gram, means, variance, max(negative, noise / LEAST_KEPT), cap)
+            matrix = repair.features @ repair.features.T
+            return cls(matrix, means, float(matrix.diagonal().mean()), repair)
         if np.abs(means).max() > FAR_OFF * variance:
             return cls(Centred.of(gram).matrix, means, variance)
         return cls(gram, np.zeros(len(gram)), variance)

@@ -18,7 +18,11 @@ from seqkern.methods.base import KernelMethod
 STIFF = 1e3
 """The solver's steps grow with C times the items' variance in feature space. Above this, they get a limit."""
 
-MOST_STEPS = 2_000_000
+MOST_WORK, STEPS_AN_ITEM = 1e8, 100
+"""A step reads a value for each item of a pair of classes. The limit is about a second, or more for many items."""
+
+NEARLY_FREE = 3
+"""C times the variance along a direction. From here on, the penalty on that direction's weight hardly matters."""
 
 
 class SupportVectorMachine(KernelMethod, ABC):
@@ -38,8 +42,22 @@ class SupportVectorMachine(KernelMethod, ABC):
     def _linear(self, values: np.ndarray) -> np.ndarray:
         """Return the functions without their intercepts, from kernel values with the support."""
 
-    def _fit_definite(self, items: Items, y: np.ndarray) -> Definite:
-        return Definite.of(self._fit_symmetric(items, y), self._surely_definite)
+    @abstractmethod
+    def _solve(self, gram: Definite, y: np.ndarray) -> Any:
+        """Return scikit-learn's estimator, as `solve` fitted it."""
+
+    def _fit_solver(self, matrix: np.ndarray, y: np.ndarray) -> tuple[Any, Definite]:
+        """On unscaled values the solver makes no headway. It then gets the large directions shrunk, but still free."""
+        gram = Definite.of(matrix, self._surely_definite)
+        if (solver := self._solve(gram, y)).fit_status_:
+            gram = Definite.of(matrix, self._surely_definite, cap=NEARLY_FREE / solver.C)
+            solver = self._solve(gram, y)
+        if solver.fit_status_:
+            raise InputError(
+                f"The solver makes no headway, as the kernel's values are too large for C={solver.C:g}. Standardise "
+                "the data, as with the kernel's standardize=True, or lower C."
+            )
+        return solver, gram
 
     def _keep_solution(self, items: Items, gram: Definite, support: np.ndarray) -> None:
         """Restate `dual_coef_` and `intercept_`, as solved on `gram`, for the kernel's own values."""
@@ -56,9 +74,11 @@ class SupportVectorMachine(KernelMethod, ABC):
 
 
 def solve(solver: Any, gram: Definite, y: np.ndarray, classes: int = 2) -> Any:
-    """Return the fitted solver. It works in a thread of its own, since it doesn't listen for Ctrl-C."""
+    """Return the solver, fitted unless it reached its limit. It ignores Ctrl-C, so it gets a thread of its own."""
     if (solver.C or 0) * gram.variance > STIFF:
-        solver.max_iter = MOST_STEPS // (classes - 1)  # for each pair of classes
+        solver.max_iter = int(
+            max(STEPS_AN_ITEM * len(y), MOST_WORK / len(y)) / (classes - 1)
+        )  # for each pair of classes
     outcome: Future[Any] = Future()
 
     def work() -> None:
@@ -72,10 +92,4 @@ def solve(solver: Any, gram: Definite, y: np.ndarray, classes: int = 2) -> Any:
         threading.Thread(target=work, daemon=True).start()
         while not outcome.done():
             wait([outcome], timeout=0.25)  # an endless wait would miss Ctrl-C on Windows
-    if outcome.result().fit_status_:
-        raise InputError(
-            f"The solver makes no headway: the kernel's values vary by about {gram.variance:.2g}, and C={solver.C:g} "
-            f"is too large for that. Standardise the data, as with the kernel's standardize=True, or lower C to "
-            f"{10 / gram.variance:.1g}."
-        )
-    return solver
+    return outcome.result()

@@ -118,6 +118,8 @@ class Model:
         An item that the profile rules out is not scored, which could take long.
         """
         fitted = getattr(self.estimator, "feature_map_", self.estimator)
+        if not hasattr(fitted, "profile_"):  # an estimator from another library
+            return self._scores(X), np.full(len(X), "")
         items = fitted.check(X)
         causes = fitted.profile_.oddities(items)
         kept = np.flatnonzero(causes == "")

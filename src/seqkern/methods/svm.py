@@ -1,7 +1,6 @@
 """The support vector machines for classes."""
 
 import warnings
-from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -29,15 +28,11 @@ class SupportVectorClassifier(ClassifierMixin, SupportVectorMachine):
 
     n_support_: np.ndarray | None
 
-    @abstractmethod
-    def _solve(self, gram: Definite, y: np.ndarray) -> SVC | NuSVC: ...
-
     def fit(self, X: Any, y: Any) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
         y = check_labels(y, len(items))
-        gram = self._fit_definite(items, y.astype(int) if y.dtype.kind == "f" else y)
-        solver = self._solve(gram, y)
+        solver, gram = self._fit_solver(self._fit_symmetric(items, y.astype(int) if y.dtype.kind == "f" else y), y)
         self.classes_ = solver.classes_
         self.n_support_ = solver.n_support_
         self.dual_coef_ = solver.dual_coef_

@@ -1,6 +1,5 @@
 """Support vector regression."""
 
-from abc import abstractmethod
 from typing import Any, Self
 
 import numpy as np
@@ -8,6 +7,7 @@ from sklearn.base import RegressorMixin
 from sklearn.svm import SVR, NuSVR
 
 from seqkern.features.scaling import Spread
+from seqkern.gram.definite import Definite
 from seqkern.kernels.base import Kernel
 from seqkern.methods.libsvm import SupportVectorMachine, solve
 from seqkern.methods.targets import check_targets
@@ -17,17 +17,13 @@ from seqkern.parameters import check_number
 class SupportVectorRegressor(RegressorMixin, SupportVectorMachine):
     """scikit-learn solves for the standardised targets, so parameters are in units of their deviation, `scale_`."""
 
-    @abstractmethod
-    def _solver(self) -> SVR | NuSVR: ...
-
     def fit(self, X: Any, y: Any) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
         y = check_targets(y, len(items), several=False)
         spread = Spread.of(y[:, None])
         mean, self.scale_ = spread.mean.item(), spread.deviation.item() or 1.0
-        gram = self._fit_definite(items, y)
-        solver = solve(self._solver(), gram, (y - mean) / self.scale_)
+        solver, gram = self._fit_solver(self._fit_symmetric(items, y), (y - mean) / self.scale_)
         constant = not solver.support_.size  # the tube holds every target: one item is kept, with no weight
         self.dual_coef_ = np.zeros(1) if constant else self.scale_ * solver.dual_coef_[0]
         self.intercept_ = mean + self.scale_ * solver.intercept_[0]
@@ -53,8 +49,8 @@ class KernelSVR(SupportVectorRegressor):
         check_number("C", self.C)
         check_number("epsilon", self.epsilon, zero=True)
 
-    def _solver(self) -> SVR:
-        return SVR(kernel="precomputed", C=self.C, epsilon=self.epsilon)
+    def _solve(self, gram: Definite, y: np.ndarray) -> SVR:
+        return solve(SVR(kernel="precomputed", C=self.C, epsilon=self.epsilon), gram, y)
 
 
 class KernelNuSVR(SupportVectorRegressor):
@@ -69,5 +65,5 @@ class KernelNuSVR(SupportVectorRegressor):
         check_number("C", self.C)
         check_number("nu", self.nu, most=1)
 
-    def _solver(self) -> NuSVR:
-        return NuSVR(kernel="precomputed", C=self.C, nu=self.nu)
+    def _solve(self, gram: Definite, y: np.ndarray) -> NuSVR:
+        return solve(NuSVR(kernel="precomputed", C=self.C, nu=self.nu), gram, y)

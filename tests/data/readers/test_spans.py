@@ -39,6 +39,6 @@ def test_what_is_taken_for_nfc_neither_changes_nor_joins():
 
 @pytest.mark.parametrize("members", [1, 40])
 def test_a_gzipped_file_s_size_is_estimated_from_its_head(write, members):
-    member = gzip.compress(random.Random(0).randbytes(1_000_000 // members).hex().encode(), compresslevel=1)
+    member = gzip.compress(random.Random(0).randbytes(8_000_000 // members).hex().encode(), compresslevel=1)
     Path("a.gz").write_bytes(member * members)
-    assert unpacked_size(Path("a.gz")) == pytest.approx(2_000_000, rel=0.1)
+    assert unpacked_size(Path("a.gz")) == pytest.approx(16_000_000, rel=0.1)

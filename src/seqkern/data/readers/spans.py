@@ -120,8 +120,8 @@ def unpacked_size(path: Path) -> int:
             return size
         packed = unpacked = 0
         while data := file.read(2**14):
-            # gzip reads ahead, but when it takes more, it has used up what it had.
-            if packed and file.fileobj.tell() > packed and (packed >= 2**18 or unpacked >= 2**23):
+            # gzip reads ahead. It has used up most of what it had when it takes more.
+            if packed and file.fileobj.tell() > packed and (packed >= 2**22 or unpacked >= 2**25):
                 return size * unpacked // packed
             packed, unpacked = file.fileobj.tell(), unpacked + len(data)
         return unpacked

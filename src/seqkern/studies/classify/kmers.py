@@ -45,6 +45,9 @@ def class_coefficients(estimator: Any) -> np.ndarray:
     if not hasattr(estimator, "n_support_"):
         own = estimator.dual_coef_ @ estimator.centroids_.T
         return (count * own - own.sum(axis=1, keepdims=True)) / (count - 1)
+    if estimator.n_support_ is None:  # A row favours the earlier of its pair of classes, or the later of only two.
+        earlier, later = np.eye(count)[np.array(np.triu_indices(count, 1))]
+        return estimator.dual_coef_.T @ (earlier - later) / (-1 if count == 2 else count - 1)
     # A support vector has a coefficient for each other class, in order. It pulls for its own, and against that one.
     own = np.repeat(np.eye(count, dtype=bool), estimator.n_support_, axis=0)
     pulls, coefficients = np.abs(estimator.dual_coef_).T, np.empty(own.shape)
