@@ -9,6 +9,7 @@ from reference.items import two_genomes, warped_waves
 import seqkern as sk
 from seqkern.cli.main import main
 from seqkern.data.dataset import About
+from seqkern.methods.strangers import with_sounds
 
 SERIES, CODES = warped_waves(90)
 EVEN = [x[:20] for x in SERIES]
@@ -117,12 +118,12 @@ def chirp(slope, rng):
     return np.sin(np.pi * time) * 0.3 * np.sin(2 * np.pi * pitch.cumsum() / 8000) + rng.normal(0, 0.003, len(time))
 
 
-@pytest.fixture(scope="module")
-def listener():
-    rng, about = np.random.default_rng(0), About("audio", "chirps", sample_rate=8000)
-    slopes, estimator = [500, -500] * 15, sk.KernelSVC(sk.GlobalAlignment())
-    model = sk.Model(estimator, about, "mfcc39")
-    estimator.fit(model.transform([chirp(slope, rng) for slope in slopes]), slopes)
+@pytest.fixture(scope="module", params=["mfcc39", "onset39"])
+def listener(request):
+    rng, slopes, estimator = np.random.default_rng(0), [500, -500] * 15, sk.KernelSVC(sk.GlobalAlignment())
+    chirps = [chirp(slope, rng) for slope in slopes]
+    model = sk.Model(estimator, with_sounds(About("audio", "chirps", sample_rate=8000), chirps), request.param)
+    estimator.fit(model.transform(chirps), slopes)
     return model
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pytest
+import soundfile
 from reference.items import warped_waves
 from reference.workflow import snakemake
 
@@ -22,6 +24,10 @@ def test_the_saved_model_repeats_the_studys_predictions_on_recordings(tmp_path):
     assert list(predicted) == ["id", "label", "score_B", "score_C", "score_D"]
     assert predicted["label"].tolist() == read_table(tmp_path / targets[1])["predicted"].tolist()
     assert read_table(tmp_path / "results/letters/model.tsv")["n_train"].item() == len(manifest) - len(tested)
+
+    soundfile.write(tmp_path / "noise.wav", np.random.default_rng(0).normal(0, 1e-3, 6000), model.about.sample_rate)
+    with pytest.warns(UserWarning, match="only noise"):
+        assert pd.concat(model.predict_files([tmp_path / "noise.wav"]))["label"].item() == ""
 
     (tmp_path / "my" / tested["path"].iloc[0]).write_bytes((tmp_path / "my" / tested["path"].iloc[1]).read_bytes())
     assert "read_data" in snakemake(tmp_path, "--dry-run", *targets)

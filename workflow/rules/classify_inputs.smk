@@ -68,6 +68,7 @@ def model_files(runs_of):
         return view_files(wildcards) | {
             "sweeps": [f"{folder}/{split}.sweep.tsv" for folder in folders for split in plan.splits],
             "sources": [path for files in candidate_sources(study, runs_of) for path in files],
+            "raw": f"results/{study}/data/raw.items",
             "table": f"results/{study}/data/items.tsv",
             "about": f"results/{study}/data/about.json",
             "splits": f"results/{study}/data/splits.json",

@@ -1,8 +1,10 @@
 from seqkern.jobs import job
 from seqkern.data.dataset import About
 from seqkern.data.results import read_table, write_table
+from seqkern.data.store import ItemStore
 from seqkern.data.views import View
 from seqkern.methods.model_file import save
+from seqkern.methods.strangers import with_sounds
 from seqkern.studies.classify.final import choose_model, fit_final, model_table
 from seqkern.studies.classify.sources import Source
 from seqkern.studies.classify.tables import gather
@@ -17,5 +19,6 @@ with job(snakemake):
     own = files.sources[sum(params.counts[:run]) :][: params.counts[run]]
     source = Source(method, own, targets_of(read_table(files.table), params.task))
     views = {view.name: view for view in map(View.load, files.views)}
-    save(fit_final(source, choice, train, About.load(files.about), views), snakemake.output.model)
+    about = with_sounds(About.load(files.about), ItemStore(files.raw).read(train))
+    save(fit_final(source, choice, train, about, views), snakemake.output.model)
     write_table(snakemake.output.table, model_table(method, choice, len(train)))

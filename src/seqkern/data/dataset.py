@@ -32,6 +32,9 @@ class About:
     """The user's names for our columns."""
     trim: bool = True
     """Whether the feature sets cut the silence off the ends of a recording."""
+    longest: int = 0
+    steadiest: float = 0.0
+    """In a model, the most samples and the least deviation of log energy that a training recording had."""
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

@@ -51,12 +51,12 @@ class ItemStore:
         return len(self.sizes)
 
     def __iter__(self) -> Iterator[Item]:
-        return self._read(range(len(self)))
+        return self.read(range(len(self)))
 
     def take(self, indices: Iterable[int]) -> list[Item]:
-        return list(self._read(indices))
+        return list(self.read(indices))
 
-    def _read(self, indices: Iterable[int]) -> Iterator[Item]:
+    def read(self, indices: Iterable[int]) -> Iterator[Item]:
         empty = self._empty
         frame = self.dims * empty.itemsize
         with self.path.open("rb") as file:

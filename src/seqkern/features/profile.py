@@ -19,6 +19,8 @@ LEVELS = 3  # widths of the training series' band
 SPREADS = (3, 10)  # times the deviation: the lesser where the training series' deviations agree
 ODD_SHARE = 0.05  # of the dimensions
 
+FAR_LONGER = "far longer, as if not yet cut into items"
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -104,7 +106,7 @@ class Profile:
         ]:
             found[(odd & varied).sum(axis=1) > ODD_SHARE * varied.sum()] = cause
         found[lengths * LENGTHS < shortest] = "far shorter, as if cut off or sampled at another rate"
-        found[lengths > LENGTHS * longest] = "far longer, as if not yet cut into items"
+        found[lengths > LENGTHS * longest] = FAR_LONGER
 
 
 def _measures(items: Any) -> dict[str, np.ndarray]:

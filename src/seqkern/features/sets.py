@@ -27,12 +27,12 @@ class FeatureSet:
     weighted: bool = False
 
 
-def _sound(waveform: np.ndarray, about: About) -> np.ndarray:
+def sound_of(waveform: np.ndarray, about: About) -> np.ndarray:
     return trim_silence(waveform, about.sample_rate or 0) if about.trim else waveform
 
 
 def _mfcc(waveform: np.ndarray, about: About, language: str, deltas: bool) -> np.ndarray:
-    return mfcc(_sound(waveform, about), about.sample_rate or 0, deltas)
+    return mfcc(sound_of(waveform, about), about.sample_rate or 0, deltas)
 
 
 def _mfcc_shape(sizes: np.ndarray, dims: int, about: About, deltas: bool) -> tuple[np.ndarray, int]:
@@ -49,7 +49,7 @@ FEATURE_SETS = {
     "mfcc39": _mfcc_set(deltas=True),
     "onset39": FeatureSet(
         ("audio",),
-        lambda waveform, about, language: onset_cepstra(_sound(waveform, about), about.sample_rate or 0),
+        lambda waveform, about, language: onset_cepstra(sound_of(waveform, about), about.sample_rate or 0),
         lambda sizes, dims, about: (np.full(len(sizes), FRAMES), 3 * COEFFICIENTS),
         weighted=True,
     ),

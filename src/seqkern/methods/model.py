@@ -22,7 +22,7 @@ from seqkern.errors import InputError
 from seqkern.features.mfcc import checked_waveform, full_scale
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps.base import take
-from seqkern.methods.strangers import unrelated
+from seqkern.methods.strangers import odd_recording, unrelated
 
 CHUNK_ITEMS, CHUNK_SIZE = 2048, 2**23
 """Files are predicted in chunks of at most this many items, and about this many values or letters."""
@@ -84,9 +84,8 @@ class Model:
         for entries, items in _chunks(new_entries(paths, about, columns=about.columns, dimensions=about.dimensions)):
             ids, joined = [entry.id for entry in entries], [list(map(find, entries)) for find in finders]
             try:
-                scores, causes = self._judge(
-                    self._features(list(zip(items, *joined, strict=True)) if joined else items)
-                )
+                X = self._features(list(zip(items, *joined, strict=True)) if joined else items)
+                scores, causes = self._judge(X, np.array([odd_recording(item, about) for item in items], object))
             except InputError as error:
                 raise InputError(f"With {ids[0]} as item 0: {error}") from None
             for index in np.flatnonzero(causes != ""):
@@ -112,16 +111,16 @@ class Model:
                 raise InputError(f"The model needs the view {view.name} too. Add --view {view.name}=FILE.")
         return [view.finder(given.get(view.name), paths) for view in self._named]
 
-    def _judge(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+    def _judge(self, X: Any, causes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return a row of scores for each item, and the cause if it gets no label.
 
-        An item that the profile rules out is not scored, which could take long.
+        An item that `causes` or the profile rules out is not scored, which could take long.
         """
         fitted = getattr(self.estimator, "feature_map_", self.estimator)
         if not hasattr(fitted, "profile_"):  # an estimator from another library
-            return self._scores(X), np.full(len(X), "")
+            return self._scores(X), causes
         items = fitted.check(X)
-        causes = fitted.profile_.oddities(items)
+        causes = np.where(causes == "", fitted.profile_.oddities(items), causes)
         kept = np.flatnonzero(causes == "")
         scores = np.full((len(items), self._outputs), np.nan)
         if kept.size:

@@ -1,11 +1,17 @@
-"""Items that have nothing in common with a model's support, and would be scored by its intercept alone."""
+"""Items that a model should not label, though their features lie within the ranges of its profile."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from seqkern.data.dataset import About
 from seqkern.errors import InputError
+from seqkern.features.mfcc import mfcc
+from seqkern.features.profile import FAR_LONGER, LENGTHS
+from seqkern.features.sets import sound_of
 from seqkern.gram.maps import KmerMap
 from seqkern.gram.maps.base import take
 from seqkern.kernels.base import Items
@@ -16,9 +22,36 @@ NEGLIGIBLE = 1e-3
 PROBES = (4, 64)
 """Most items are related to one of a few support items, which spares the comparison with the others."""
 
+STEADY = 0.2
+"""The log energy of a recording that holds only noise has a smaller deviation than this."""
+FEWEST_FRAMES = 15  # a shorter part of a word can be as steady
+
+
+def odd_recording(waveform: Any, about: About) -> str:
+    """Return how a recording differs from all those of a study, or "" if it doesn't."""
+    if not about.longest:
+        return ""
+    if len(sound := sound_of(waveform, about)) > LENGTHS * about.longest:
+        return FAR_LONGER
+    steady = _unsteadiness(sound, about) < min(STEADY, 0.75 * about.steadiest)
+    return "far steadier, as if silent or only noise" if steady else ""
+
+
+def with_sounds(about: About, training: Iterable[Any]) -> About:
+    """Note what the training recordings were like. Features may hide it, as those with a fixed number of frames do."""
+    if about.kind != "audio":
+        return about
+    measures = [(len(sound), _unsteadiness(sound, about)) for sound in (sound_of(x, about) for x in training)]
+    return replace(about, longest=max(m[0] for m in measures), steadiest=min(m[1] for m in measures))
+
+
+def _unsteadiness(sound: np.ndarray, about: About) -> float:
+    energies = mfcc(sound, about.sample_rate or 0)[:-1, 0]  # the last frame is partly zeros
+    return float(energies.std()) if len(energies) >= FEWEST_FRAMES else STEADY
+
 
 def unrelated(fitted: Any, items: Items) -> np.ndarray:
-    """Return which checked items are unrelated to all that an estimator or a feature map keeps."""
+    """Return which checked items have nothing in common with the support, and would be scored by the intercept."""
     if isinstance(fitted, KmerMap):
         return fitted.unrelated(items)
     found = np.zeros(len(items), bool)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from seqkern.methods.model import Model
 from seqkern.methods.moments import Moments
+from seqkern.methods.strangers import with_sounds
 from seqkern.methods.streamed import StreamPCA
 from seqkern.studies.classify import tables
 from seqkern.studies.classify.selection import select, sweep_table
@@ -100,7 +101,8 @@ class Classification(Analysis):
         index, estimator = self.learners[best["method"].item(), best["features"].item()]
         fitted, total = self.maps[index][1], moments[index]
         estimator = type(estimator)(**estimator.get_params(deep=False) | {"feature_map": fitted})
-        self.model = Model(estimator.fit_moments(fitted, total), sample.about, best["features"].item())
+        about = with_sounds(sample.about, sample.training(self.split).items)
+        self.model = Model(estimator.fit_moments(fitted, total), about, best["features"].item())
         row = tables.settings_table(best).drop(columns="split").dropna(axis=1).assign(n_train=total.count)
         self.tables["model"] = row
         pca = StreamPCA("precomputed").fit_moments("precomputed", total)
