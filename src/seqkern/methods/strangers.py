@@ -9,7 +9,7 @@ import numpy as np
 
 from seqkern.data.dataset import About
 from seqkern.errors import InputError
-from seqkern.features.mfcc import mfcc
+from seqkern.features.mfcc import full_scale
 from seqkern.features.profile import FAR_LONGER, LENGTHS
 from seqkern.features.sets import sound_of
 from seqkern.gram.maps import KmerMap
@@ -24,7 +24,8 @@ PROBES = (4, 64)
 
 STEADY = 0.2
 """The log energy of a recording that holds only noise has a smaller deviation than this."""
-FEWEST_FRAMES = 15  # a shorter part of a word can be as steady
+FRAME = 0.05  # seconds
+FEWEST_FRAMES = 5  # a shorter part of a word can be as steady
 
 
 def odd_recording(waveform: Any, about: About) -> str:
@@ -46,8 +47,11 @@ def with_sounds(about: About, training: Iterable[Any]) -> About:
 
 
 def _unsteadiness(sound: np.ndarray, about: About) -> float:
-    energies = mfcc(sound, about.sample_rate or 0)[:-1, 0]  # the last frame is partly zeros
-    return float(energies.std()) if len(energies) >= FEWEST_FRAMES else STEADY
+    """Return the deviation of the frames' log energy. Differences of samples keep rumble from adding to it."""
+    steps, size = np.diff(full_scale(sound)), round(FRAME * (about.sample_rate or 0))
+    if (count := len(steps) // size) < FEWEST_FRAMES:
+        return STEADY
+    return float(np.log(steps[: count * size].reshape(count, size).var(axis=1) + 1e-20).std())
 
 
 def unrelated(fitted: Any, items: Items) -> np.ndarray:
