@@ -13,7 +13,6 @@ from seqkern.studies.classify.auc import auc_table
 from seqkern.studies.metrics import error_interval
 from seqkern.studies.regress.tables import share_interval
 
-GROUP_SHARE = 0.3  # of a quantity's variance, where groups have an effect on it
 SHARE, ERROR, AUC = 0.5, 0.2, 0.8
 Trial = tuple[float, float, float]
 """An interval's low end, the true value, and its high end."""
@@ -21,22 +20,21 @@ Trial = tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Design:
-    """Test items in `groups` of a mean `size`. Groups may have an effect on the `targets` and on the `errors`."""
+    """Test items in `groups` of a mean `size`. Groups settle a share of the variance of `targets` and `errors`."""
 
     groups: int
     size: int = 30
     unequal: bool = False
-    targets: bool = False
-    errors: bool = False
+    targets: float = 0
+    errors: float = 0
 
     def units(self, rng: np.random.Generator) -> np.ndarray:
         weights = rng.lognormal(size=self.groups) if self.unequal else np.ones(self.groups)
         return np.repeat(np.arange(self.groups), np.ceil(self.size * weights / weights.mean()).astype(int))
 
 
-def normal(rng: np.random.Generator, units: np.ndarray, effect: bool) -> np.ndarray:
+def normal(rng: np.random.Generator, units: np.ndarray, share: float) -> np.ndarray:
     """Draw a standard normal value for each item, of which its group may settle a share."""
-    share = GROUP_SHARE if effect else 0
     return np.sqrt(share) * rng.normal(size=units.max() + 1)[units] + np.sqrt(1 - share) * rng.normal(size=len(units))
 
 
@@ -71,7 +69,7 @@ def coverage(trial: Callable[[Design, np.random.Generator], Trial], design: Desi
 
 
 def main(trials: int = 2000) -> None:
-    grouped = itertools.product([2, 3, 5, 10, 40], [30], *[[False, True]] * 3)
+    grouped = itertools.product([2, 3, 5, 10, 40], [30], [False, True], *[[0, 0.3, 0.7]] * 2)
     designs = [*itertools.starmap(Design, grouped), *(Design(items, size=1) for items in (5, 10, 20, 100))]
     counts = {regression: trials, error: trials, auc: trials // 10}  # The AUC takes far longer.
     rows = [vars(d) | {trial.__name__: 100 * coverage(trial, d, n) for trial, n in counts.items()} for d in designs]

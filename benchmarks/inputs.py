@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from seqkern.data.series import Series
-from seqkern.features.scaling import frame_scales, standardise
+from seqkern.features.scaling import Spread, standardise
 
 
 @cache
@@ -22,7 +22,7 @@ def an4_mfccs(deltas: bool = False) -> Series:
         an4.fetch(Path(folder))
         data = an4.load(Path(folder))
         series = [mfcc(waveform, data.about.sample_rate, deltas) for waveform in data.items]
-    return standardise(series, *frame_scales(series))
+    return standardise(series, *Spread.of(series).units(standardize=True))
 
 
 def noise(lengths: Iterable[int], dims: int = 1) -> Series:
@@ -32,7 +32,7 @@ def noise(lengths: Iterable[int], dims: int = 1) -> Series:
 
 def walks(lengths: Iterable[int], dims: int = 1) -> Series:
     series = [steps.cumsum(axis=0) for steps in noise(lengths, dims)]
-    return standardise(series, *frame_scales(series))
+    return standardise(series, *Spread.of(series).units(standardize=True))
 
 
 def median_distance(X: Series) -> float:

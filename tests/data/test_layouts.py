@@ -62,7 +62,9 @@ def test_columns_are_matched_by_name(model, tmp_path):
         loaded.predict([table.rename(columns={"b": "c"}) for table in mixed])
 
 
-@pytest.mark.parametrize("model", [MODELS[0], sk.StreamFDA(sk.LandmarkMap(sk.Gaussian(), 8))])
+@pytest.mark.parametrize(
+    "model", [MODELS[0], sk.StreamFDA(sk.LandmarkMap(sk.Gaussian(), 8)), sk.StreamFDA("precomputed")]
+)
 def test_the_columns_of_one_table_are_matched_too(model):
     table = pd.DataFrame(EVEN[:, :, 0]).add_prefix("t")
     np.testing.assert_allclose(scores(model, table, table.iloc[:, ::-1]), scores(model, table, table))
@@ -82,3 +84,14 @@ def test_kernels_functions_and_views_match_them():
 def test_a_studys_model_matches_the_names_in_its_files():
     model = sk.Model(clone(MODELS[0]).fit(UNEVEN, Y), About("series", "waves", dimensions=["A", "B"]))
     np.testing.assert_array_equal(model.decision_function(tables(UNEVEN, "ba")), model.decision_function(UNEVEN))
+
+
+def test_a_list_of_single_channels_is_read_as_series():
+    np.testing.assert_array_equal(sk.dtw(list(EVEN[:, None, :, 0])), sk.dtw(EVEN[:, :, 0]))
+
+
+def test_a_table_of_shorter_series_is_no_fault():
+    table = pd.DataFrame(EVEN[:, :, 0]).add_prefix("t")
+    np.testing.assert_array_equal(
+        scores(MODELS[0], table, table.iloc[:, :18]), scores(MODELS[0], table, EVEN[:, :18, 0])
+    )

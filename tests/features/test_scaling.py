@@ -10,6 +10,8 @@ MODELS = {
     "gak": sk.KernelSVC(sk.GlobalAlignment()),
     "dtw": sk.KernelFDA(sk.BahlmannDTW()),
     "unscaled gak": sk.KernelSVC(sk.GlobalAlignment(standardize=False)),
+    "given sigma": sk.KernelSVC(sk.GlobalAlignment(sigma=1.5)),
+    "linear": sk.KernelFDA(sk.Linear(standardize=True)),
     "gaussian": sk.KernelSVC(sk.Gaussian()),
     "scaled gaussian": sk.KernelSVC(sk.Gaussian(standardize=True)),
     "polynomial": sk.KernelSVC(sk.Polynomial(standardize=True)),
@@ -58,3 +60,20 @@ def test_rare_events_on_a_flat_line_are_not_wild():
     X = np.zeros((50, 400, 1))
     X[np.arange(50), np.arange(50), 0] = np.linspace(1, 2, 50)
     assert Spread.of(list(X)).deviation == pytest.approx(X.std())
+
+
+@pytest.mark.parametrize("cls", [sk.KernelFDA, sk.KernelNuSVC, sk.KernelRidge])
+def test_a_wild_value_does_not_outweigh_the_others_in_an_inner_product(cls):
+    X = np.random.default_rng(0).normal(size=(600, 10))
+    y, wild = (X[:, :5].sum(axis=1) > 0).astype(int), X[:300].copy()
+    wild[3, 0] = -9999
+    clean, found = (cls(sk.Linear(standardize=True)).fit(A, y[:300]).score(X[300:], y[300:]) for A in (X[:300], wild))
+    assert found > clean - 0.04
+
+
+def test_spikes_that_many_items_have_and_long_tails_are_not_wild():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 150, 1))
+    X[:, 70] = 200
+    assert not Spread.of(list(X)).has_wild
+    assert not Spread.of(rng.lognormal(0, 1.5, (2000, 20))).has_wild

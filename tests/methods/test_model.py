@@ -70,10 +70,18 @@ def test_a_linear_model_does_not_answer_in_other_units(tmp_path):
         assert predicted(model, files([EVEN[0], 1000 * EVEN[0]], tmp_path)) == [True, False]
 
 
-def test_a_wild_training_value_does_not_let_other_units_through(tmp_path):
+def test_one_feature_in_other_units_is_noticed_unless_it_never_varied(tmp_path):
+    X = np.random.default_rng(0).normal([40, 170, 1000], [10, 8, 0], (100, 3))
+    model = reloaded(sk.KernelSVC(sk.Linear(standardize=True)).fit(X, X[:, 1] > 170), tmp_path)
+    with pytest.warns(UserWarning, match="other units"):
+        assert predicted(model, files(X[0] * [[1, 1, 5], [1, 0.01, 1]], tmp_path)) == [True, False]
+
+
+@pytest.mark.parametrize("name", ["svm", "hmm"])
+def test_a_wild_training_value_does_not_let_other_units_through(name, tmp_path):
     X = [x.copy() for x in SERIES]
     X[0][3] = -99999
-    model = reloaded(sk.KernelSVC(sk.GlobalAlignment()).fit(X, CODES), tmp_path)
+    model = reloaded(OF_SERIES[name].fit(X, CODES), tmp_path)
     with pytest.warns(UserWarning, match="No prediction for 1 of"):
         assert predicted(model, files([SERIES[1], 30 * SERIES[1]], tmp_path)) == [True, False]
 
@@ -140,6 +148,6 @@ def test_silence_and_a_long_recording_get_no_label(listener, tmp_path):
 def test_integer_waveforms_give_what_floats_do(listener):
     pcm = (32768 * chirp(500, np.random.default_rng(1))).astype(np.int16)
     np.testing.assert_allclose(listener.decision_function([pcm]), listener.decision_function([pcm / 32768]))
-    for unscaled in (pcm.astype(float), pcm.tolist()):
+    for unscaled in (pcm.astype(float), pcm.astype(np.int32), pcm.tolist()):
         with pytest.raises(sk.InputError, match="divide them by 32768"):
             listener.predict([unscaled])

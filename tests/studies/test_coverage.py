@@ -15,10 +15,10 @@ simulation = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "b
 
 
 @pytest.mark.parametrize("groups", [2, 3, 5, 10, 40])
-@pytest.mark.parametrize(("unequal", "targets", "errors"), [(0, 0, 0), (0, 1, 0), (1, 0, 1), (1, 1, 1)])
+@pytest.mark.parametrize(("unequal", "targets", "errors"), [(0, 0, 0), (0, 0.6, 0), (0, 0, 0.7), (1, 0.3, 0.3)])
 def test_the_regression_interval_covers_with_few_groups(groups, unequal, targets, errors):
     assert (
-        simulation.coverage(simulation.regression, simulation.Design(groups, 30, unequal, targets, errors), 400) > 0.9
+        simulation.coverage(simulation.regression, simulation.Design(groups, 30, unequal, targets, errors), 400) > 0.915
     )
 
 
@@ -28,7 +28,7 @@ def test_the_regression_interval_covers_with_few_items(items):
 
 
 def test_the_error_interval_covers_with_unequal_groups():
-    assert simulation.coverage(simulation.error, simulation.Design(5, unequal=True, errors=True), 1000) > 0.94
+    assert simulation.coverage(simulation.error, simulation.Design(5, unequal=True, errors=0.3), 1000) > 0.94
 
 
 def predictions(truth, gaps, **columns):

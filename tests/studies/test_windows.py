@@ -112,3 +112,10 @@ def test_series_that_were_cut_beforehand_are_linked_by_their_content(tmp_path):
     assert found["recording"].nunique() == 8
     assert (found["recording"][:60].astype(int) // 10).tolist() == (order // 10).tolist()
     assert found["start"][:60].astype(int).tolist() == (15 * (order % 10)).tolist()
+
+
+def test_windows_of_a_coarse_sensor_are_linked_too(tmp_path):
+    recordings = np.round(0.6 * np.random.default_rng(0).normal(size=(12, 130, 1)).cumsum(axis=1))
+    series = [recording[start : start + 80] for recording in recordings for start in range(0, 55, 5)]
+    table = pd.DataFrame({"id": range(len(series))}).astype(str)
+    assert saved_table(tmp_path, Dataset(About("series", ""), table, series))["recording"].nunique() == 12

@@ -21,13 +21,18 @@ def names_in(X: Any) -> list[str]:
 
 
 def by_name(X: Any, names: Sequence[str], name: str = "X") -> Any:
-    """Return a table, or each item that is one, with its columns in this order. The rest stays as it is."""
-    if not names:
-        return X
-    if not is_table(X):
-        if not _holds_objects(X):
-            return X
-        return [by_name(x, names, f"{name}[{i}]") if is_table(x) else x for i, x in enumerate(X)]
+    """Return a table, or each item that is one, with its columns in this order. The rest stays as it is.
+
+    A table of another width may hold longer or shorter series, so it is left for the kernel to judge.
+    """
+    if is_table(X):
+        return _ordered(X, names, name) if len(X.columns) == len(names) else X
+    if names and _holds_objects(X):
+        return [_ordered(x, names, f"{name}[{i}]") if is_table(x) else x for i, x in enumerate(X)]
+    return X
+
+
+def _ordered(X: Any, names: Sequence[str], name: str) -> Any:
     own = names_in(X)
     if not own or own == list(names):
         return X

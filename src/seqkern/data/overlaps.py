@@ -1,6 +1,8 @@
 """Finding the series that were cut, with overlaps, from one recording."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from seqkern.data.store import ItemStore
 
-RUN, VARIED = 10, 8  # An overlap starts with this many frames, of which this many differ, so that it can't be chance.
+RUN = 8  # An overlap holds this many changes, with their values and durations, so that it is hardly chance.
+MOST_ALIKE = 16  # series with the same start that are tried, which keeps the time linear
 
 
 def with_recordings(table: pd.DataFrame, store: ItemStore) -> pd.DataFrame:
@@ -34,11 +37,14 @@ def with_recordings(table: pd.DataFrame, store: ItemStore) -> pd.DataFrame:
 
 def _overlaps(store: ItemStore) -> Iterator[tuple[int, int, int]]:
     """Yield a series, one that starts within it, and the frame at which it does."""
-    heads = ((row, x[:RUN]) for row, x in enumerate(store) if len(x) >= RUN)
-    rows = {_runs(head)[0]: row for row, head in heads if len(np.unique(head, axis=0)) >= VARIED}
+    heads = defaultdict(list)
     for row, x in enumerate(store):
-        for shift, other in enumerate(map(rows.get, _runs(x)[1:] if len(x) > RUN else ()), start=1):
-            if other in (None, row):
+        for frame, run in islice(_runs(x), 1):
+            heads[run].append((row, frame))
+    for row, x in enumerate(store):
+        starts = ((other, frame - own) for frame, run in _runs(x) for other, own in heads.get(run, [])[:MOST_ALIKE])
+        for other, shift in starts:
+            if other == row or shift <= 0:
                 continue
             (y,) = store.take([other])
             if np.array_equal(x[shift : shift + len(y)], y[: len(x) - shift]):
@@ -47,8 +53,11 @@ def _overlaps(store: ItemStore) -> Iterator[tuple[int, int, int]]:
                     break  # Any later start lies within that series too, and is found from there.
 
 
-def _runs(series: Any) -> list[int]:
-    """Return a hash of each run of frames."""
-    values = pd.util.hash_array(series.ravel())
-    weights = pd.util.hash_array(np.arange(1, RUN * series.shape[1] + 1))
-    return (sliding_window_view(values, len(weights))[:: series.shape[1]] @ weights).tolist()
+def _runs(series: Any) -> Iterator[tuple[int, int]]:
+    """Yield each frame at which the series changes, with a hash of the run of changes that starts there."""
+    frames = np.flatnonzero((series[1:] != series[:-1]).any(axis=1)) + 1
+    if len(frames) > RUN:
+        changes = np.c_[series[frames[:-1]], np.diff(frames)]
+        values, weights = pd.util.hash_array(changes.ravel()), pd.util.hash_array(np.arange(RUN * changes.shape[1]) + 1)
+        runs = sliding_window_view(values, len(weights))[:: changes.shape[1]] @ weights
+        yield from zip(frames.tolist(), runs.tolist(), strict=False)

@@ -10,6 +10,7 @@ from seqkern.errors import InputError
 
 type Series = list[np.ndarray]
 
+FEWEST_FRAMES = 10  # a list of single rows this long holds series of one channel, not of one frame
 _FLOAT = np.dtype(np.float64)
 _AT_ONCE = 128  # series that are copied together for one test
 
@@ -47,7 +48,11 @@ def _frames_first(items: list[Any], stacked: bool, name: str, dims: int | None) 
     rows, columns = first[0], [x.shape[1] for x in items]
     if set(columns) == {dims} or (dims is None and np.median(columns) <= rows):
         return items
-    if (rows == dims) if dims else (len(set(columns)) > 1 or (stacked and rows == 1)):
+    if (
+        (rows == dims)
+        if dims
+        else (len(set(columns)) > 1 or (rows == 1 and (stacked or (len(items) > 1 and columns[0] >= FEWEST_FRAMES))))
+    ):
         return [x.T for x in items]
     if stacked and dims is None:
         raise InputError(

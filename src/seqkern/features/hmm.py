@@ -114,8 +114,8 @@ class ClassHMMs:
     `smoothing` frames like those of its whole state, and each variance is kept above `variance_floor`
     times that of all the training frames.
 
-    The fitted state is plain arrays. `mean_` and `deviation_` standardise the frames. `start_`, `transitions_`,
-    `weights_`, `means_` and `variances_` have one entry for each class.
+    The fitted state is plain arrays. `bounds_` clips any wild values, and `mean_` and `deviation_` standardise.
+    `start_`, `transitions_`, `weights_`, `means_` and `variances_` have one entry for each class.
     """
 
     n_states: int = 6
@@ -136,8 +136,10 @@ class ClassHMMs:
         """`codes` numbers the classes from 0."""
         spread = Spread.of(series)
         self.mean_, self.deviation_ = spread.mean, spread.scale
-        # One wild value would widen every Gaussian of its state.
-        series = self._prepared([x.clip(spread.low, spread.high) for x in series], self.n_states)
+        vars(self).pop("bounds_", None)
+        if spread.has_wild:  # one such value would widen every Gaussian of its state
+            self.bounds_ = spread.bounds
+        series = self._prepared(series, self.n_states)
         chains = train([[series[i] for i in np.flatnonzero(codes == code)] for code in np.unique(codes)], self)
         self.start_ = np.stack([chain.start for chain in chains])
         self.transitions_ = np.stack([chain.transitions for chain in chains])
@@ -155,6 +157,8 @@ class ClassHMMs:
             yield powers(self._prepared(series[start : start + BATCH], self.means_.shape[1]))
 
     def _prepared(self, series: Series, n_states: int) -> Series:
+        if hasattr(self, "bounds_"):
+            series = [x.clip(*self.bounds_) for x in series]
         return [
             x if len(x) >= n_states else x[equal_parts(n_states, len(x))]
             for x in standardise(series, self.mean_, self.deviation_)

@@ -81,7 +81,8 @@ def checked_waveform(waveform: np.ndarray, sample_rate: int) -> np.ndarray:
 
 def full_scale(samples: np.ndarray) -> np.ndarray:
     """Return floats, with the full scale of integer PCM at 1."""
-    if pcm := _PCM.get(samples.dtype.name):
+    sixteen_bits = samples.dtype == np.int32 and np.abs(samples).max() <= 2**15  # which say nothing of their scale
+    if (pcm := _PCM.get(samples.dtype.name)) and not sixteen_bits:
         zero, scale = pcm
         return samples / scale - zero / scale
     return samples.astype(np.float64, copy=False)

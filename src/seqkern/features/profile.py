@@ -8,6 +8,7 @@ import numpy as np
 
 from seqkern.data.names import by_name, names_in
 from seqkern.data.readers.fasta import are_biosequences
+from seqkern.features.scaling import Spread
 
 HEAD = 200  # the letters by which a string is judged
 FEWEST_LETTERS = 10
@@ -19,6 +20,7 @@ LEVELS = 3  # widths of the training series' band
 SPREADS = (3, 10)  # times the deviation: the lesser where the training series' deviations agree
 ODD_SHARE = 0.05  # of the dimensions
 
+MEASURES = ("length", "mean", "deviation")
 FAR_LONGER = "far longer, as if not yet cut into items"
 
 
@@ -44,14 +46,13 @@ class Profile:
             views = zip(_views(items), _views(given) or _views(items), strict=False)
             return cls(parts=[cls.of(*view) for view in views])
         if not isinstance(items[0], str):
-            ends = {name: [v.min(axis=0).tolist(), v.max(axis=0).tolist()] for name, v in _measures(items).items()}
-            return cls(names_in(given), ranges=ends)
+            return cls(names_in(given), ranges=_ranges(items))
         heads = [x[:HEAD] for x in items]
         letters = "".join(sorted(set("".join(heads))))
         if not are_biosequences(items):
             return cls(letters=letters)
         case = "lower" if letters.islower() else "upper"
-        return cls(case=case, molecules=sorted(set(map(_molecule, heads)) - {""}), letters=letters)
+        return cls(case=case, molecules=sorted(set(map(_molecule, [*heads, "".join(heads)])) - {""}), letters=letters)
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
@@ -92,35 +93,48 @@ class Profile:
         return found
 
     def _mark_series(self, items: Any, found: np.ndarray) -> None:
-        lengths, levels, spreads = _measures(items).values()
-        (shortest, longest), (lowest, highest), (least, most) = map(np.array, self.ranges.values())
-        band, agreement = highest - lowest + most, np.divide(most, least, out=np.zeros_like(most), where=least > 0)
-        varied, times = band > 1e-14 * np.abs(highest), np.clip(agreement, *SPREADS)
+        (shortest, longest), (lowest, highest), (least, most) = (np.array(self.ranges[name]) for name in MEASURES)
+        band = highest - lowest + (0 if _are_vectors(items) else most)
+        varied = band > 1e-14 * np.abs(highest)
+        lengths, levels, spreads = _measures(items, varied)
+        times = np.divide(most, least, out=np.zeros_like(most), where=least > 0).clip(*SPREADS)
+        flat, spread = spreads < least / times, spreads > times * np.where(most > 0, most, band)
+        apart = np.abs(levels - levels.clip(lowest, highest)) > LEVELS * band
         for odd, cause in [
-            (spreads < least / times, "far flatter, as if silent or in other units"),
-            (spreads > times * np.where(most > 0, most, band), "far more spread, as with other units or a wild value"),
-            (
-                np.abs(levels - np.clip(levels, lowest, highest)) > LEVELS * band,
-                "at another level, as if silent or in other units",
-            ),
+            (flat, "far flatter, as if silent or in other units"),
+            (spread, "far more spread, as with other units or a wild value"),
+            (apart, "at another level, as if silent or in other units"),
         ]:
             found[(odd & varied).sum(axis=1) > ODD_SHARE * varied.sum()] = cause
         found[lengths * LENGTHS < shortest] = "far shorter, as if cut off or sampled at another rate"
         found[lengths > LENGTHS * longest] = FAR_LONGER
 
 
-def _measures(items: Any) -> dict[str, np.ndarray]:
-    """Return each series' length, and its dimensions' means and deviations. A vector counts as one dimension."""
-    if isinstance(items, np.ndarray) and items.ndim == 2:
-        lengths, frames = np.full(len(items), items.shape[1]), items.reshape(-1, 1)
-    else:
-        lengths, frames = np.array(list(map(len, items))), np.concatenate(items)
-        frames = frames.reshape(len(frames), -1)
+def _ranges(items: Any) -> dict[str, list[Any]]:
+    """An item with a wild value would stretch the ranges so far that anything fitted."""
+    lengths, *others = _measures(items, np.ptp(items, axis=0) > 0 if _are_vectors(items) else None)
+    tamed = [lengths, *(values.clip(*Spread.of(values).bounds) for values in others)]
+    return {name: [v.min(axis=0).tolist(), v.max(axis=0).tolist()] for name, v in zip(MEASURES, tamed, strict=True)}
+
+
+def _are_vectors(items: Any) -> bool:
+    return np.ndim(items[0]) == 1
+
+
+def _measures(items: Any, varied: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return each series' length, and its dimensions' means and deviations.
+
+    A vector is one frame, with one deviation across its `varied` features.
+    """
+    if _are_vectors(items):
+        rows = np.asarray(items)
+        return np.ones(len(rows), int), rows, (rows[:, varied] if varied.any() else 0 * rows).std(axis=1)[:, None]
+    lengths, frames = np.array(list(map(len, items))), np.concatenate(items)
     starts = lengths.cumsum() - lengths
     levels = np.add.reduceat(frames, starts) / lengths[:, None]
     gaps = frames - levels.repeat(lengths, axis=0)
     spreads = np.sqrt(np.add.reduceat(np.square(gaps, out=gaps), starts) / lengths[:, None])
-    return {"length": lengths, "mean": levels, "deviation": spreads * (spreads > 1e-12 * np.abs(levels))}
+    return lengths, levels, spreads * (spreads > 1e-12 * np.abs(levels))
 
 
 def _molecule(sequence: str) -> str:

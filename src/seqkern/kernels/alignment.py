@@ -11,7 +11,7 @@ import scipy
 from seqkern.data.names import by_name, names_in
 from seqkern.data.series import Series, as_series
 from seqkern.errors import InputError
-from seqkern.features.scaling import frame_scales, standardise
+from seqkern.features.scaling import Spread, standardise
 from seqkern.kernels.base import Kernel
 from seqkern.parameters import check_choice, check_integer, check_matrix_fits, check_number
 
@@ -56,8 +56,8 @@ class AlignmentKernel(Kernel):
     ----------
     sigma : float, optional
         The width, in the data's units. When it is left out, `fit` standardises each dimension (unless
-        `standardize` is false), drops those that never vary, and sets `sigma_` to `width` times the median
-        distance between frames.
+        `standardize` is false) and sets `sigma_` to `width` times the median distance between frames. Either way,
+        a fitted kernel ignores the dimensions that never varied.
     band : int, optional
         How far from the diagonal an alignment may stray.
     conditioning : {"tempered", "unit", "log", "none"}
@@ -121,8 +121,7 @@ class AlignmentKernel(Kernel):
     def _fit(self, X: Series) -> None:
         rng = np.random.default_rng(self.random_state)
         self.dims_ = X[0].shape[1]
-        if self.sigma is None:
-            self.mean_, self.scale_ = frame_scales(X, self.standardize)
+        self.mean_, self.scale_ = Spread.of(X).units(self.standardize and self.sigma is None)
         sample = [X[i] for i in rng.permutation(len(X))[:SAMPLE_SERIES]]
         self.sigma_: float = self.sigma or self.width * median_distance(np.concatenate(self.scaled(sample)), rng)
         if self.conditioning == "tempered":

@@ -9,7 +9,7 @@ lazy from sklearn.utils import check_array
 from seqkern.compute.distances import squared_distances
 from seqkern.data.names import by_name, names_in
 from seqkern.errors import InputError
-from seqkern.features.scaling import frame_scales
+from seqkern.features.scaling import Spread
 from seqkern.kernels.alignment import median_distance
 from seqkern.kernels.base import Kernel
 from seqkern.parameters import check_choice, check_integer, check_number
@@ -19,8 +19,8 @@ from seqkern.parameters import check_choice, check_integer, check_number
 class VectorKernel(Kernel):
     """A kernel whose raw value is the inner product <x, y>, unless a subclass says otherwise.
 
-    With `standardize`, `fit` first brings each feature to mean 0 and variance 1. A kernel that needs `fit`
-    ignores the features that never vary there.
+    With `standardize`, `fit` first brings each feature to mean 0 and variance 1. It ignores those that never vary
+    there, and clips those that have wild values.
     """
 
     kinds = ("series",)
@@ -39,15 +39,18 @@ class VectorKernel(Kernel):
         check_choice("standardize", self.standardize, (True, False))
 
     def _fit(self, X: np.ndarray) -> None:
-        if self.needs_fit:
-            self.mean_, self.scale_ = frame_scales(X, self.standardize)
+        if self.standardize:
+            spread = Spread.of(X)
+            self.mean_, self.scale_ = spread.units(standardize=True)
+            if spread.has_wild:  # one such value would outweigh all others in every inner product
+                self.bounds_ = spread.bounds
 
     def _scaled(self, X: np.ndarray) -> np.ndarray:
         if not hasattr(self, "scale_"):
             return X
         if X.shape[1] != len(self.mean_):
             raise InputError(f"The items have {X.shape[1]} features, where {len(self.mean_)} are expected.")
-        return (X - self.mean_) / self.scale_
+        return ((X.clip(*self.bounds_) if hasattr(self, "bounds_") else X) - self.mean_) / self.scale_
 
     def check(self, X: Any, name: str = "X", like: np.ndarray | None = None) -> np.ndarray:
         X = by_name(X, names_in(X), name)
@@ -70,7 +73,7 @@ class VectorKernel(Kernel):
         return np.square(self._scaled(X)).sum(axis=1)
 
     def raw_params(self) -> dict[str, Any]:
-        return {"standardize": self.standardize, "fitted": self.needs_fit}
+        return {"standardize": self.standardize}
 
     def cost(self, sizes_x: np.ndarray, sizes_y: np.ndarray, dims: int) -> float:
         return 5e-10 * dims * float(sizes_x.sum()) * len(sizes_y)
@@ -119,6 +122,8 @@ class Gaussian(VectorKernel):
 
     def _fit(self, X: np.ndarray) -> None:
         super()._fit(X)
+        if not self.standardize:
+            self.mean_, self.scale_ = Spread.of(X).units(standardize=False)
         rng = np.random.default_rng(self.random_state)
         self.sigma_ = self.sigma or self.width * median_distance(self._scaled(X), rng)
 

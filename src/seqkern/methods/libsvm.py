@@ -76,9 +76,8 @@ class SupportVectorMachine(KernelMethod, ABC):
 def solve(solver: Any, gram: Definite, y: np.ndarray, classes: int = 2) -> Any:
     """Return the solver, fitted unless it reached its limit. It ignores Ctrl-C, so it gets a thread of its own."""
     if (solver.C or 0) * gram.variance > STIFF:
-        solver.max_iter = int(
-            max(STEPS_AN_ITEM * len(y), MOST_WORK / len(y)) / (classes - 1)
-        )  # for each pair of classes
+        steps = max(STEPS_AN_ITEM * len(y), MOST_WORK / len(y))
+        solver.max_iter = int(steps / (classes - 1))  # for each pair of classes
     outcome: Future[Any] = Future()
 
     def work() -> None:

@@ -13,7 +13,7 @@ from seqkern.studies.plan import Matrix, Plan, Streaming
 
 BASE_BYTES = 400e6  # Python, the libraries, and numba's compiler
 TILE_SIDE = 512
-REPAIR_SIDE = 4000  # the most directions in which an indefinite matrix is repaired
+REPAIR_SIDE = 4000  # gram.definite's MOST_LANDMARKS. The Snakefile reads this file, and starts sooner without NumPy.
 BYTES_A_SECOND = 50e6  # a busy shared disk
 SLACK = 4  # estimates come from one fast core, and a job that overruns is killed
 SAMPLE_BYTES = 400e6  # a streamed study's sample, or a chunk, with its features

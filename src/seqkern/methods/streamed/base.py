@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
+from seqkern.data.names import by_name, names_in
 from seqkern.errors import InputError
 from seqkern.gram.maps import FeatureMap
 from seqkern.kernels.base import Items
@@ -103,7 +104,7 @@ class StreamMethod(BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.check_params()
-        source = Source.fit(self.feature_map, X)
+        source = self._fit_source(X)
         return self.fit_moments(source.map, accumulate([source], self._labels(y, len(source.items))))
 
     def fit_moments(self, fitted_map: FeatureMap | str, moments: Moments) -> Self:
@@ -113,6 +114,10 @@ class StreamMethod(BaseEstimator):
         self.feature_map_, self.columns_ = fitted_map, moments.columns
         return self
 
+    def _fit_source(self, X: Any) -> Source:
+        self.names_ = names_in(X) if isinstance(self.feature_map, str) else None  # a map keeps those of its items
+        return Source.fit(self.feature_map, X)
+
     def _labels(self, y: Any, count: int) -> np.ndarray | None:
         return None
 
@@ -121,7 +126,9 @@ class StreamMethod(BaseEstimator):
 
     def _map_rows(self, X: Any, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         check_is_fitted(self, "feature_map_")
-        return Source.of(self.feature_map_, X, self.columns_).apply(function)
+        return Source.of(self.feature_map_, by_name(X, getattr(self, "names_", None) or ()), self.columns_).apply(
+            function
+        )
 
     def _evaluate(self, X: Any) -> np.ndarray:
         """Return the linear functions that `coef_`, with a column for each, and `intercept_` hold."""

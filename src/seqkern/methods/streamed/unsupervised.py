@@ -66,7 +66,7 @@ class StreamKMeans(TransformerMixin, ClusterMixin, StreamMethod):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.check_params()
-        source, rng = Source.fit(self.feature_map, X), check_random_state(self.random_state)
+        source, rng = self._fit_source(X), check_random_state(self.random_state)
         if (count := len(source.items)) < self.n_clusters:
             raise InputError(f"n_samples={count} items can't fill n_clusters={self.n_clusters}. Ask for fewer.")
         sample = source.features(take(source.items, np.sort(rng.permutation(count)[:SAMPLE_ITEMS])))

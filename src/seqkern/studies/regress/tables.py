@@ -8,6 +8,9 @@ from seqkern.studies.classify.tables import RUN
 from seqkern.studies.metrics import LEVEL, degrees_of_freedom
 from seqkern.studies.units import tested_units
 
+SKEW = 1.5
+"""Groups' squared effects are skewed, so that few groups tend to look too alike. The simulation sets this margin."""
+
 
 def losses(predictions: pd.DataFrame) -> np.ndarray:
     """Return each squared error, as a share of the targets' variance."""
@@ -32,7 +35,9 @@ def share_interval(truth: np.ndarray, gaps: np.ndarray, units: np.ndarray) -> tu
     """
     if not (np.ptp(truth) and gaps.any()):
         return (0.0, 0.0) if np.ptp(truth) else (np.nan, np.nan)
-    reach = max(_reach(truth, gaps, units), _reach(truth, gaps, np.arange(len(truth))))
+    count = units.max() + 1
+    margin = 1 + SKEW / np.sqrt(count) if count < len(truth) else 1
+    reach = max(margin * _reach(truth, gaps, units), _reach(truth, gaps, np.arange(len(truth))))
     with np.errstate(over="ignore"):
         low, high = np.mean(gaps**2) / truth.var() * np.exp([-reach, reach])
     return low, high
