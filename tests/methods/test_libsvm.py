@@ -36,7 +36,7 @@ def test_the_projection_folds_into_the_coefficients(classes, tmp_path):
     X, y = noisy_sines(260, frequencies=range(1, classes + 1))
     kernel = sk.GlobalAlignment().fit(X[:200])
     repaired = Definite.of(kernel(X[:200]))
-    new = (kernel(X[200:], X[:200]) - repaired.means) @ repaired.repair.projection @ repaired.repair.features.T
+    new = repaired.rows(kernel(X[200:], X[:200]))
     expected = SVC(kernel="precomputed", C=10).fit(repaired.matrix, y[:200]).decision_function(new)
     sk.save(sk.KernelSVC(sk.GlobalAlignment()).fit(X[:200], y[:200]), tmp_path / "model.npz")
     np.testing.assert_allclose(sk.load(tmp_path / "model.npz").decision_function(X[200:]), expected, atol=1e-8)

@@ -94,6 +94,11 @@ class Definite:
             return cls(Centred.of(gram).matrix, means, variance)
         return cls(gram, np.zeros(len(gram)), variance)
 
+    def rows(self, values: np.ndarray) -> np.ndarray:
+        """Return new items' rows of this matrix, but for a constant each, from their values with the training items."""
+        values = values - self.means
+        return values[:, r.landmarks] @ r.projection @ r.features.T if (r := self.repair) else values
+
 
 def least_eigenvalue(gram: np.ndarray) -> float:
     """Estimate that of the centred matrix from above, by a few steps of Lanczos's method.

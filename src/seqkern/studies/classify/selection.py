@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from seqkern.gram.definite import Definite
 from seqkern.studies.classify.sources import Source
 from seqkern.studies.classify.tables import WEIGHT
 from seqkern.studies.learners import LEARNERS
@@ -23,6 +24,9 @@ def sweep(source: Source, folds: list[Split]) -> pd.DataFrame:
     spread = labels[np.concatenate([fold.test for fold in folds])].var() if folds and numeric else 1
     for kernel, fold in itertools.product(range(len(wrong)), folds):
         train, test = source(kernel, fold)
+        if LEARNERS[method.learner].needs_definite:  # once for all of the learner's settings
+            definite = Definite.of(train)
+            train, test = definite.matrix, definite.rows(test)
         fitted = None
         for index, setting in enumerate(method.settings):
             if not (fitted and LEARNERS[method.learner].also_solves(fitted, setting)):

@@ -9,12 +9,10 @@ import numpy as np
 
 from seqkern.atomic import PathLike
 from seqkern.data.store import ItemStore
-from seqkern.gram.definite import Definite
 from seqkern.gram.stored import StoredGram, submatrix
 from seqkern.kernels.base import Kernel
 from seqkern.kernels.combined import Combined, refitted
 from seqkern.kernels.registry import COMBINATIONS
-from seqkern.studies.learners import LEARNERS
 from seqkern.studies.plan import Method
 from seqkern.studies.splits import Split
 
@@ -32,9 +30,8 @@ class Source:
     ) -> None:
         self.method, self.labels, self.stores = method, labels, [ItemStore(path) for path in files[::3]]
         self.matrices = list(map(StoredGram, files[1::3], files[2::3], strict=True))
-        definite = LEARNERS[method.learner].needs_definite
         self._readers = [
-            (_refitting(stored, store, labels, folds) if part.supervised else _inner(stored, folds, definite))
+            (_refitting(stored, store, labels, folds) if part.supervised else _inner(stored, folds))
             if folds
             else _outer(stored)
             for part, stored, store in zip(method.parts, self.matrices, self.stores, strict=False)
@@ -87,14 +84,10 @@ def _outer(stored: StoredGram) -> Reader:
     return lambda setting, split: (stored.gram(setting, split.train), stored.cross(setting, split.test, split.train))
 
 
-def _inner(stored: StoredGram, folds: Sequence[Split], definite: bool) -> Reader:
-    """The training part's matrix is conditioned once for all its folds, and made `definite` once, without labels."""
-    train = np.sort(np.concatenate([folds[0].train, folds[0].test, folds[0].left_out]))
-
-    @functools.lru_cache(maxsize=1)
-    def conditioned(setting: int) -> np.ndarray:
-        gram = stored.gram(setting, train)
-        return Definite.of(gram).matrix if definite and not stored.sweep.kernels[setting].definite else gram
+def _inner(stored: StoredGram, folds: Sequence[Split]) -> Reader:
+    """The training part's matrix is conditioned once for all its folds."""
+    train = np.unique(np.r_[folds[0].train, folds[0].test, folds[0].left_out])
+    conditioned = functools.lru_cache(maxsize=1)(functools.partial(stored.gram, rows=train))
 
     def read(setting: int, fold: Split) -> tuple[np.ndarray, np.ndarray]:
         gram, seen, unseen = conditioned(setting), np.searchsorted(train, fold.train), np.searchsorted(train, fold.test)
