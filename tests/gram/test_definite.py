@@ -18,8 +18,8 @@ def gram():
 def damped(gram):
     """The repair, from its definition."""
     values, vectors = np.linalg.eigh(sk.centre_gram(gram))
-    positive = values.clip(0)
-    return vectors * (positive**2 / positive.clip(-values[0])) @ vectors.T
+    positive = values * (values > -values[0] / 32)
+    return vectors * (positive**2 / positive.clip(-values[0] / 4)) @ vectors.T
 
 
 @pytest.mark.parametrize("size", [1, 2, 5, 33, 300])

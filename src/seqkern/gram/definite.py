@@ -15,7 +15,7 @@ CLEARLY_NEGATIVE = 0.01
 """An eigenvalue below minus this share of the items' variance in feature space calls for a repair."""
 
 LANCZOS_STEPS = 32
-LEAST_KEPT = 1 / 32  # of the most negative eigenvalue's size. Damping would leave a thousandth of it.
+DAMPED, LEAST_KEPT = 1 / 4, 1 / 32  # of the most negative eigenvalue's size
 FEWEST_LANDMARKS, MOST_LANDMARKS = 2000, 4000
 FAR_OFF = 100  # items whose mean is this many variances from the origin lose digits in single precision
 
@@ -25,7 +25,7 @@ class Repair:
     """An item x has the features (K(x, landmarks) - means) @ projection. `features` has the training items'.
 
     They lie along the positive eigenvectors of the landmarks' centred matrix. The most negative eigenvalue shows how
-    noisy the kernel is, so directions with a smaller one are damped. `share` is the negative part of the spectrum.
+    noisy the kernel is, so those with a far smaller one are damped. `share` is the negative part of the spectrum.
     """
 
     landmarks: np.ndarray
@@ -47,11 +47,12 @@ class Repair:
         block = Centred.of(gram if whole else submatrix(gram, landmarks, landmarks)).matrix
         block = np.divide(block, unit, out=block).astype(kind, copy=False).T
         values, vectors = scipy.linalg.eigh(block, driver="evd", overwrite_a=True, check_finite=False)
-        damping = max(-values[0], 1)
-        if not (kept := values > LEAST_KEPT * damping).any():
+        noisiest = max(-values[0], 1)
+        if not (kept := values > LEAST_KEPT * noisiest).any():
             raise InputError("The matrix is far from a kernel's. If it holds distances d, give exp(-d^2) instead.")
         own = values[kept]
-        directions = vectors[:, kept] * np.sqrt(np.minimum(1 / own.clip(damping), cap * len(block) / unit / own**2))
+        gains = np.minimum(1 / own.clip(DAMPED * noisiest), cap * len(block) / unit / own**2)
+        directions = vectors[:, kept] * np.sqrt(gains)
         directions -= directions.mean(axis=0)
         if whole:
             features = directions * own
