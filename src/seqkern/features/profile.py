@@ -40,13 +40,13 @@ class Profile:
     parts: list[Profile] = field(default_factory=list)
 
     @classmethod
-    def of(cls, items: Any, given: Any = ()) -> Self:
-        """Describe checked items. `given` holds them as the user passed them."""
+    def of(cls, items: Any, given: Any = (), ranges: bool = True) -> Self:
+        """Describe checked items. `given` holds them as the user passed them. Only `oddities` needs `ranges`."""
         if isinstance(items[0], tuple):
             views = zip(_views(items), _views(given) or _views(items), strict=False)
-            return cls(parts=[cls.of(*view) for view in views])
+            return cls(parts=[cls.of(own, raw, ranges) for own, raw in views])
         if not isinstance(items[0], str):
-            return cls(names_in(given), ranges=_ranges(items))
+            return cls(names_in(given), ranges=_ranges(items) if ranges else {})
         heads = [x[:HEAD] for x in items]
         letters = "".join(sorted(set("".join(heads))))
         if not are_biosequences(items):

@@ -122,7 +122,7 @@ class Gaussian(VectorKernel):
 
     def _fit(self, X: np.ndarray) -> None:
         super()._fit(X)
-        if not self.standardize:
+        if not self.standardize and (X[0] == X[-1]).any():  # or else every feature varies, which is quick to see
             self.mean_, self.scale_ = Spread.of(X).units(standardize=False)
         rng = np.random.default_rng(self.random_state)
         self.sigma_ = self.sigma or self.width * median_distance(self._scaled(X), rng)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -56,7 +56,7 @@ class KernelMethod(BaseEstimator):
             self.kernel_ = _unfitted(self.kernel)
         items = self.kernel_.check(X if reset else self.profile_.conform(X))
         if reset:
-            self.profile_ = Profile.of(items, X)
+            self.profile_ = Profile.of(items, X, ranges=isinstance(self, ClassifierMixin | RegressorMixin))
         if self.kernel.on_vectors:
             rows = np.reshape(items, (len(items), -1))
             if reset and type(X) is np.ndarray:  # which has no column names, and looking for them is slow
