@@ -48,6 +48,20 @@ class SupportVectorClassifier(ClassifierMixin, SupportVectorMachine):
         scores = self.decision_function(X)
         return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)]
 
+    def margins(self, X: Any) -> np.ndarray:
+        """Return each class's margin against its strongest rival. Unlike votes, these say how clear a case is."""
+        return self._map_rows(X, self._least_margins)
+
+    def _least_margins(self, values: np.ndarray) -> np.ndarray:
+        if len(self.classes_) == 2:
+            return np.outer(self._scores(values), [-1, 1])
+        least = np.full((len(values), len(self.classes_)), np.inf)
+        for i, (duels, intercepts) in enumerate(zip(self._duels(values), self._by_class(self.intercept_), strict=True)):
+            duels += intercepts
+            least[:, i] = np.minimum(least[:, i], duels.min(axis=1))
+            least[:, i + 1 :] = np.minimum(least[:, i + 1 :], -duels)
+        return least
+
     def _scores(self, values: np.ndarray) -> np.ndarray:
         count = len(self.classes_)
         if count == 2:
