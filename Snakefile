@@ -6,7 +6,9 @@ from snakemake.utils import min_version
 
 from seqkern.config import check_yaml
 from seqkern.errors import stop_on_input_error
-from seqkern.report.console import Console
+from seqkern.workflow import lock
+from seqkern.workflow.console import Console
+from seqkern.workflow.internals import Workflow
 
 min_version("9.27")
 
@@ -18,12 +20,13 @@ if Path("config.yaml").exists():
     configfile: "config.yaml"
 
 
-HOME = Path(workflow.current_basedir)
-CONSOLE = Console.attach(workflow)
+RUN = Workflow(workflow)
+CONSOLE = Console.attach(RUN)
 
 
 onstart:
-    drop_idle_rate_limit()
+    lock.own_locks(RUN.is_local)
+    RUN.drop_idle_rate_limit()
 
 
 onsuccess:
@@ -36,23 +39,20 @@ include: "workflow/rules/common.smk"
 rule all:
     default_target: True
     input:
-        lambda _: with_pages(CONFIG.run),
+        lambda _: results_of(CONFIG.run),
 
 
 rule paper:
     input:
-        lambda _: with_pages(PAPER),
+        lambda _: results_of(PAPER),
 
 
-include: "workflow/rules/resources.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/gram.smk"
-include: "workflow/rules/classify.smk"
-include: "workflow/rules/explore.smk"
-include: "workflow/rules/parallel.smk"
-include: "workflow/rules/stream_inputs.smk"
-include: "workflow/rules/stream.smk"
-include: "workflow/rules/stream_results.smk"
-include: "workflow/rules/figures.smk"
-include: "workflow/rules/report.smk"
+include: "workflow/rules/plan.smk"
+include: "workflow/rules/stages.smk"
 include: "workflow/rules/reference.smk"
+
+
+if RUN.is_main_process:
+    lock.break_dead_locks()
+    for name in CONFIG.studies:
+        void_receipts(Folder(Path(rules.plan.output.plan.format(study=name)).parent))

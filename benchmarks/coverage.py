@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from seqkern.studies.classify.auc import auc_table
-from seqkern.studies.metrics import error_interval
+from seqkern.studies.supervised.auc import auc_table
+from seqkern.studies.intervals import error_interval
 from seqkern.studies.regress.tables import share_interval
 
 SHARE, ERROR, AUC = 0.5, 0.2, 0.8

@@ -1,3 +1,6 @@
+from .api.estimators import Classifier as Classifier
+from .api.estimators import Regressor as Regressor
+from .api.study import study as study
 from .errors import InputError as InputError
 from .features.mfcc import mfcc as mfcc
 from .features.onset import onset_cepstra as onset_cepstra

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,15 @@ def atomic(path: PathLike) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def link_or_copy(source: PathLike, path: PathLike) -> None:
+    """Give a file a second name. That is safe because we replace files, and never write into them."""
+    with atomic(path) as scratch:
+        try:
+            os.link(source, scratch)
+        except OSError:  # It lies on another disk, or on one without links.
+            shutil.copyfile(source, scratch)
 
 
 def remove_partial(path: PathLike) -> None:

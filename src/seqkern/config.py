@@ -1,14 +1,15 @@
 """A workflow's config: checked against the schema, and completed with the shipped studies."""
 
 import difflib
+import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import jsonschema
-import yaml
+lazy import jsonschema
+lazy import yaml
 
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.errors import InputError
@@ -21,23 +22,23 @@ FOLDER_NAME = re.compile(r"(?!reference\Z)[^./\\{}\s]([^/\\{}\x00-\x1f]*[^/\\{}\
 
 @dataclass(frozen=True)
 class Task:
-    """The package under `studies` that plans a task, and the keys that only some tasks take."""
+    """The module that defines a task, and those of the keys that only some tasks take which this one does."""
 
-    package: str
+    module: str
     keys: tuple[str, ...]
 
 
 READING = ("test", "kind", "columns", "sample_rate", "trim", "language")
 """The keys that say how to read a user's own data."""
 
-LEARNING = (*READING, "views", "methods", "learners", "folds", "inner_folds", "published")
+LEARNING = (*READING, "views", "methods", "learners", "folds", "inner_folds", "select_by", "published")
 STREAMING = ("scale", "rank", "feature_map")
 
 TASKS = {
-    "classify": Task("classify", (*LEARNING, *STREAMING)),
-    "regress": Task("regress", LEARNING),
-    "explore": Task("explore", (*READING, *STREAMING, "clusters")),
-    "parallel-text": Task("parallel", (*STREAMING, "languages", "published")),
+    "classify": Task("seqkern.studies.tasks.classify", (*LEARNING, *STREAMING, "positive")),
+    "regress": Task("seqkern.studies.tasks.regress", LEARNING),
+    "explore": Task("seqkern.studies.tasks.explore", (*READING, *STREAMING, "clusters")),
+    "parallel-text": Task("seqkern.studies.tasks.parallel", (*STREAMING, "languages", "published")),
 }
 
 
@@ -64,6 +65,8 @@ class Study:
     views: dict[str, dict[str, Any]] = field(default_factory=dict)
     folds: int = 5
     inner_folds: int = 5
+    select_by: str | None = None
+    positive: str | int | float | None = None
     clusters: int | None = None
     memory_gb: float | None = None
     shards: int | None = None
@@ -86,8 +89,7 @@ class Config:
 
 def load_config(given: Mapping[str, Any], home: Path) -> Config:
     """Return `given` over the config that ships in the workflow's folder `home`."""
-    shipped = yaml.safe_load((home / "config.yaml").read_bytes())
-    schema = yaml.safe_load((home / "workflow/schemas/config.schema.yaml").read_bytes())
+    shipped, schema = map(_shipped, (home / "config.yaml", home / "workflow/schemas/config.schema.yaml"))
     _validate(dict(given), schema)
     own = given.get("studies", {})
     entries = {name: shipped["studies"].get(name, {}) | own.get(name, {}) for name in shipped["studies"] | own}
@@ -102,6 +104,11 @@ def load_config(given: Mapping[str, Any], home: Path) -> Config:
         for name in set(lists[key]) - set(studies):
             raise InputError(f"{key}: there is no study {name!r}. {suggestion(name, studies)}")
     return Config(studies=studies, **lists)
+
+
+@functools.cache
+def _shipped(path: Path) -> Any:
+    return yaml.safe_load(path.read_bytes())
 
 
 def check_yaml(path: Path) -> None:

@@ -1,8 +1,10 @@
 """Digests that tell Snakemake when a stage's code or data have changed."""
 
+import ast
 import functools
 import hashlib
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -29,33 +31,37 @@ LARGEST_HASHED, MOST_HASHED = 2**28, 2**31  # bytes of a file, and of all
 _version = functools.cache(version)
 
 
-def code_stamp(*parts: str, libraries: tuple[str, ...] = ()) -> str:
-    """Return a digest of the numerical libraries' versions, one of these parts of the package, and their names.
+def code_stamp(*parts: str) -> str:
+    """Return a digest of these parts of the package, and of the versions of the libraries behind them.
 
-    It is the same wherever the package is installed.
+    Comments, docstrings and layout play no part, and it is the same wherever the package is installed.
     """
-    versions = " ".join(map(_version, LIBRARIES + libraries))
-    return " ".join([short_digest(versions), _source_digest(*parts), *parts])
-
-
-def check_code(stamp: str) -> None:
-    """Fail if the code is no longer what a job's results would be stored under."""
-    _, digest, *parts = stamp.split()
-    if digest != _source_digest(*parts):
-        raise InputError("The library's code was edited during the run. Run again.")
+    digests: dict[str, str] = {}
+    for part in (*SHARED, *parts):
+        root = PACKAGE / part
+        paths = [path for path in root.rglob("[!.]*.*") if path.suffix != ".pyc"] if root.is_dir() else [root]
+        files = {path.relative_to(PACKAGE).as_posix(): (path, path.stat()) for path in paths}
+        digests |= _digests(files, MEMOS / f"code-{short_digest(part)}.json", _code_digest)
+    libraries = (*LIBRARIES, "matplotlib") if "plots" in parts else LIBRARIES
+    return short_digest([*map(_version, libraries), sorted(digests.items())])
 
 
 def short_digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
-def _source_digest(*parts: str) -> str:
-    digest = hashlib.sha256()
-    for root in (PACKAGE / part for part in (*SHARED, *parts)):
-        for path in sorted(root.rglob("*")) if root.is_dir() else [root]:
-            if "__pycache__" not in path.parts and not path.name.startswith(".") and not path.is_dir():
-                digest.update(path.relative_to(PACKAGE).as_posix().encode() + b"\0" + path.read_bytes())
-    return digest.hexdigest()[:16]
+def _code_digest(path: Path) -> str:
+    if path.suffix != ".py":
+        return file_digest(path)
+    return short_digest(ast.dump(_without_docstrings(ast.parse(path.read_bytes()))))
+
+
+def _without_docstrings(node: Any) -> Any:
+    """Drop the strings that stand alone as statements."""
+    if isinstance(getattr(node, "body", None), list):
+        kept = (n for n in node.body if not (isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant)))
+        node.body = list(map(_without_docstrings, kept))
+    return node
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ def data_state(paths: list[str], columns: dict[str, str] | None, listing: bool) 
         if format_of(path) != "audio"
     )
     small = {name: file for name, file in files.items() if size <= MOST_HASHED and file[1].st_size <= LARGEST_HASHED}
-    digests = _digests(small, MEMOS / f"{short_digest(paths)}.json")
+    digests = _digests(small, MEMOS / f"{short_digest(paths)}.json", file_digest)
     states = [(name, digests.get(name) or _times(status)) for name, (_, status) in files.items()]
     return DataState(short_digest(states), size, memory)
 
@@ -99,7 +105,9 @@ def _relative(path: Path, root: Path) -> str:
     return inner if inner != str(path) and ".." not in inner else os.path.relpath(path, root)
 
 
-def _digests(files: dict[str, tuple[Path, os.stat_result]], memo_path: Path) -> dict[str, str]:
+def _digests(
+    files: dict[str, tuple[Path, os.stat_result]], memo_path: Path, digest: Callable[[Path], str]
+) -> dict[str, str]:
     known: dict[str, Any] = {}
     found: dict[str, Any] = {}
     with suppress(OSError, ValueError):
@@ -107,7 +115,7 @@ def _digests(files: dict[str, tuple[Path, os.stat_result]], memo_path: Path) -> 
     for name, (path, status) in files.items():
         with suppress(OSError):
             state = [*_times(status), status.st_ino]
-            found[name] = known[name] if known.get(name, [])[1:] == state else [_file_digest(path), *state]
+            found[name] = known[name] if known.get(name, [])[1:] == state else [digest(path), *state]
     if found != known:
         with suppress(OSError):
             write_json(memo_path, found)
@@ -128,6 +136,6 @@ def _files(root: Path, columns: dict[str, str] | None, listing: bool) -> list[Pa
     return files_in(root) if root.is_dir() else [root]
 
 
-def _file_digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -6,7 +6,7 @@ from scipy.stats import t
 from sklearn.metrics import roc_auc_score
 
 from seqkern.errors import InputError
-from seqkern.studies.classify.auc import auc_table, roc_curve
+from seqkern.studies.supervised.auc import auc_table, roc_curve
 
 NONE = pd.DataFrame({"method": []})
 

@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 import seqkern as sk
 from seqkern.data.corpora import fastsk
 from seqkern.data.results import read_table, write_table
-from seqkern.studies.classify import kmer_weights, kmers
-from seqkern.studies.classify.kmers import class_coefficients, distinct_windows, kmers_table
+from seqkern.studies.supervised import kmer_weights, kmers
+from seqkern.studies.supervised.kmers import class_coefficients, distinct_windows, kmers_table
 
 X = slow.strings(30, "ab c", (2, 20))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from seqkern.studies.metrics import error_interval, holm, paired_p_value
+from seqkern.studies.intervals import error_interval, holm, paired_p_value
 
 
 @pytest.mark.parametrize("errors", [0, 7, 200])

@@ -5,7 +5,7 @@ from reference.items import warped_waves
 from sklearn.model_selection import cross_val_predict
 
 import seqkern as sk
-from seqkern.studies.classify.selection import select, sweep
+from seqkern.studies.supervised.selection import select, sweep
 from seqkern.studies.plan import Method
 from seqkern.studies.splits import outer_splits
 

@@ -1,86 +1,104 @@
-# The checked config, the digests of the code, and the route of each study.
+# The checked config, and how rules find a study's plan and its jobs.
 
 import functools
+import json
+import math
 import os
 import re
 from dataclasses import asdict
 
-from seqkern.config import TASKS, load_config
-from seqkern.data.corpora.catalogue import CORPORA
+from seqkern.config import load_config
 from seqkern.memory import memory_limit
-from seqkern.plots.catalogue import PLOTS
-from seqkern.provenance import code_stamp, short_digest
+from seqkern.provenance import short_digest
+from seqkern.studies.folder import PAGE, PLAN, Folder, receipt_path
+from seqkern.studies.ledger import FORCED, SHARED, void_receipts
+from seqkern.studies.packing import WHOLE, Schedule
+from seqkern.studies.plan import Plan
 from seqkern.studies.stream.route import Route, route_of
 
 with stop_on_input_error():
-    CONFIG = load_config(config, HOME)
+    CONFIG = load_config(config, RUN.home)
 
 PAPER = [name for name in CONFIG.paper if CONFIG.studies[name].corpus != "ti46" or CONFIG.studies[name].data]
-DOWNLOADED = [name for name, corpus in CORPORA.items() if corpus.downloaded]
-REFERENCE = "results/reference" if Path("results/reference").is_dir() else str(HOME / "results/reference")
-CACHING = workflow.workflow_settings.cache is not None  # otherwise Snakemake warns about each rule that could be
-ENVIRONMENT = str(HOME / "envs/seqkern.yaml")
-os.environ.update(SEQKERN_CHECKOUT=HOME.absolute().as_uri())  # what that environment installs
+STUDY = "results/{study}/"
+ENVIRONMENT = str(RUN.home / "envs/seqkern.yaml")
+
+os.environ["SEQKERN_CHECKOUT"] = RUN.home.absolute().as_uri()  # what that environment installs
+if RUN.is_main_process:
+    os.environ[FORCED] = "1" if RUN.forces else ""
+    os.environ[SHARED] = os.environ.get("SNAKEMAKE_OUTPUT_CACHE", "") if RUN.shares_cache else ""
+
+
+wildcard_constraints:
+    study="|".join(map(re.escape, CONFIG.studies)),
 
 
 def as_submitted(key, find):
     """A job on a cluster reads this file again. It must keep what `find` gave the run that submitted it."""
     name = f"SEQKERN_RUN_{short_digest(key)}"
-    if not (workflow.remote_exec and name in os.environ):
+    if not (RUN.is_a_job and name in os.environ):
         os.environ[name] = find()
     return os.environ[name]
 
 
-@functools.cache
-def code_of(*parts, libraries=()):
-    """Snakemake doesn't see edits to the library, so each stage takes a digest of its code as a parameter."""
-    return as_submitted(parts, lambda: code_stamp(*parts, libraries=libraries))
-
-
-GRAM_PARTS = ("data", "features", "compute", "kernels", "gram")
-GRAM_CODE = code_of(*GRAM_PARTS)
-STUDY_CODE = code_of(*GRAM_PARTS, "config.py", "methods", "studies")
-
-
-wildcard_constraints:
-    study="|".join(map(re.escape, CONFIG.studies)),
-    corpus="|".join(DOWNLOADED),
-    figure="|".join(PLOTS),
-    features=r"[\w+-]+",
-    view=r"[\w-]+",
-    kernel=r"[\w-]+",
-    method=r"[\w-]+",
-    split=r"[\w-]+",
-    shard=r"\d+",
-    shards=r"\d+",
-
-
-def study_of(wildcards):
-    return CONFIG.studies[wildcards.study]
+def as_text(value):
+    """Snakemake copies parameters into a script in its report, where a tag in the user's text would end it."""
+    return json.dumps(value, default=asdict).replace("<", r"\u003c")
 
 
 def node_mb(wildcards=None):
     """The most memory that a job can have. A cluster's is unknown."""
-    return memory_limit() // 10**6 if workflow.local_exec else 10**9
+    return memory_limit() // 10**6 if RUN.is_local else 10**9
 
 
-ROUTES = {name: as_submitted(asdict(study), lambda: route_of(study).value) for name, study in CONFIG.studies.items()}
-STREAMED = (Route.STORED, Route.IN_PLACE)
+@functools.cache
+def route(study):
+    return as_submitted(CONFIG.studies[study], lambda: route_of(CONFIG.studies[study]).value)
 
 
-def studies_with(*tasks, routes=(Route.EXACT,)):
-    """A wildcard constraint that keeps a rule to the studies of some routes, and of some tasks or all."""
-    studies = [study for study in CONFIG.studies.values() if ROUTES[study.name] in routes]
-    names = [re.escape(study.name) for study in studies if study.task in (tasks or TASKS)]
-    return "|".join(names) or "(?!)"  # an empty constraint would allow every study
+def planned(study):
+    """Return a study's plan and its schedule. Until the plan is up to date, Snakemake puts off the rule that asks."""
+    if route(study) == Route.IN_PLACE:
+        return planned_in_place(study)
+    path = str(checkpoints.plan.get(study=study).output.plan)
+    return read_plan(path, os.stat(path).st_mtime_ns)
 
 
-def setting(name):
-    """A function that gives one setting of a job's study."""
-    return lambda wildcards: getattr(study_of(wildcards), name)
+@functools.cache
+def read_plan(path, modified):
+    plan = Plan.load(path)
+    return plan, Schedule(plan.steps, plan.digests)
 
 
-include: "plans.smk"
-include: "data_inputs.smk"
-include: "gram_inputs.smk"
-include: "classify_inputs.smk"
+@functools.cache
+@stop_on_input_error()
+def planned_in_place(study):
+    """This plan waits for no job, so a dry run lists all the work."""
+    from seqkern.studies.budget import Budget
+    from seqkern.studies.prepare import plan_in_place
+
+    plan = plan_in_place(CONFIG.studies[study], digests_of(study)[""])
+    if RUN.is_dry:
+        logger.warning(f"Plan of {study}: {Budget.of(plan)}.")
+    return plan, Schedule(plan.steps, plan.digests)
+
+
+def in_folder(study, names):
+    return [STUDY.format(study=study) + name for name in names]
+
+
+def results_of(studies):
+    """Return each study's page, and the receipts of the jobs that write its results."""
+    files = []
+    for study in studies:
+        plan, schedule = planned(study)
+        files += in_folder(study, [PAGE, *schedule.receipts(plan.results)])
+    return files
+
+
+def asking(need):
+    """Return what a job asks a scheduler for, by a function of its wildcards. Each retry asks for that much more."""
+    return {
+        "mem_mb": lambda wildcards, attempt: need(wildcards).mem_mb(attempt),
+        "runtime": lambda wildcards, attempt: need(wildcards).runtime(attempt),
+    }

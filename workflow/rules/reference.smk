@@ -1,29 +1,36 @@
 # The committed results of `paper`.
 
+PUBLIC = [name for name in PAPER if CONFIG.studies[name].corpus != "ti46"]
+
 
 rule reference:
     """Copy the small tables and the figures of `paper` into results/reference/."""
     input:
-        reference_files,
+        lambda _: results_of(PUBLIC),
+        plans=expand(STUDY + PLAN, study=PUBLIC),
     log:
         "results/.logs/reference.log",
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        action="reference",
     script:
-        "../scripts/reference.py"
+        "../scripts/job.py"
 
 
 rule verify:
     """Run `paper`, and fail if its tables differ from those in results/reference/."""
     input:
-        reference_files,
+        lambda _: results_of(PUBLIC),
+        plans=expand(STUDY + PLAN, study=PUBLIC),
     log:
         "results/.logs/verify.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        reference=REFERENCE,
+        action="verify",
+        reference="results/reference" if Path("results/reference").is_dir() else str(RUN.home / "results/reference"),
     script:
-        "../scripts/verify.py"
+        "../scripts/job.py"

@@ -110,6 +110,12 @@ $defs:
         description: The most folds into which a training part is cut to select settings.
         type: integer
         minimum: 2
+      select_by:
+        description: The metric by which inner folds choose settings and methods.
+        type: string
+      positive:
+        description: The label of the class that is to be found, where there are two.
+        type: [string, number, boolean]
       memory_gb:
         description: The most memory that one job can have.
         type: number

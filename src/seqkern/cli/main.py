@@ -11,6 +11,7 @@ from seqkern.errors import InputError
 lazy from seqkern.cli.init import init
 lazy from seqkern.cli.predict import predict
 lazy from seqkern.cli.run import run
+lazy from seqkern.workflow.job import own_the_process
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -29,8 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    import seqkern.jobs  # noqa: F401 (its collector settings shorten the imports)
-
+    own_the_process()
     if arguments[:1] == ["run"] and arguments[1:] not in (["-h"], ["--help"]):
         return run(arguments[1:])
     options = _parser().parse_args(arguments)
@@ -59,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
         "Every option goes to Snakemake, such as -n (dry run), --cores N, --directory DIR, --configfile FILE "
         "and --profile DIR. `snakemake --help` lists them all.",
     )
-    predict = commands.add_parser("predict", help="print the labels and scores that a saved model gives to files")
+    predict = commands.add_parser(
+        "predict", help="print the labels, scores and probabilities that a saved model gives to files"
+    )
     predict.add_argument("model", metavar="MODEL", type=Path, help="such as results/STUDY/model.npz")
     predict.add_argument("files", metavar="FILE", type=Path, nargs="+", help="data of the kind that it was fitted on")
     predict.add_argument("--view", metavar="NAME=FILE", action="append", default=[], help="more data about those items")

@@ -1,9 +1,9 @@
-"""`seqkern run`: Snakemake on the shipped workflow, and then its report."""
+"""`seqkern run`: Snakemake on the shipped workflow."""
 
-import copy
 import io
 import os
 import sys
+import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import redirect_stderr
@@ -11,16 +11,14 @@ from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
-from snakemake.cli import args_to_api, get_profile_dir, parse_args
-from snakemake.settings.enums import Quietness
+from platformdirs import user_cache_path
 from snakemake.utils import available_cpu_count
 
-from seqkern.atomic import atomic
 from seqkern.cli.main import INTERRUPTED
 from seqkern.errors import InputError
 from seqkern.home import HOME, SNAKEFILE
-from seqkern.report.console import Console
-from seqkern.report.stale import ReportStamp
+from seqkern.workflow import internals
+from seqkern.workflow.console import Console
 
 PLUGINS = {"slurm": "snakemake_executor_plugin_slurm", "generic": "snakemake_executor_plugin_cluster_generic"}
 
@@ -35,14 +33,21 @@ def run(arguments: list[str]) -> int:
         )
     if options.cores is None and options.jobs is None and options.executor in (None, "local"):
         options.cores = available_cpu_count()
-    wants_report = not (options.report or options.reporter)
-    succeeded = _snakemake(parser, options)
-    console = Console.latest
-    if console and console.interrupted:
-        return INTERRUPTED
-    if succeeded and wants_report and console and console.pages:
-        _report(parser, options, folder.resolve(), console.pages)
-    return 0 if succeeded else 1
+    _keep_caches_writable(folder)
+    try:
+        succeeded = internals.execute(parser, options)
+    except Exception as error:  # it handles the workflow's errors itself, and raises those in the options
+        raise InputError(str(error)) from None
+    return INTERRUPTED if Console.latest and Console.latest.interrupted else 0 if succeeded else 1
+
+
+def _keep_caches_writable(folder: Path) -> None:
+    """Snakemake fails if it can't write to the user's cache folder. The working folder then stands in."""
+    try:
+        tempfile.TemporaryFile(dir=user_cache_path("snakemake", ensure_exists=True)).close()
+    except OSError:
+        cache = str(folder.resolve() / ".snakemake/cache")
+        os.environ.update(XDG_CACHE_HOME=cache, MPLCONFIGDIR=os.environ.get("MPLCONFIGDIR", cache))
 
 
 def _with_shipped_profiles(arguments: list[str]) -> Iterator[str]:
@@ -50,7 +55,7 @@ def _with_shipped_profiles(arguments: list[str]) -> Iterator[str]:
     for before, argument in pairwise(["", *arguments]):
         name = argument.removeprefix("--profile=")
         names_profile = before == "--profile" or name != argument
-        if names_profile and name in ("local", *PLUGINS) and get_profile_dir(name) is None:
+        if names_profile and name in ("local", *PLUGINS) and not internals.finds_profile(name):
             if name in PLUGINS and not find_spec(PLUGINS[name]):
                 raise InputError(
                     f"The {name} profile needs a Snakemake plugin. Install seqkern with its `cluster` extra: "
@@ -65,30 +70,9 @@ def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace]:
     said = io.StringIO()
     try:
         with redirect_stderr(said):
-            return parse_args(["--snakefile", str(SNAKEFILE), *arguments])
+            return internals.parse_arguments(["--snakefile", str(SNAKEFILE), *arguments])
     except SystemExit:
         sys.stderr.write(said.getvalue())
         raise
     except Exception as error:
         raise InputError(str(error)) from None
-
-
-def _snakemake(parser: ArgumentParser, options: Namespace) -> bool:
-    try:
-        return args_to_api(copy.copy(options), parser)
-    except Exception as error:  # it handles the workflow's errors itself, and raises those in the options
-        raise InputError(str(error)) from None
-
-
-def _report(parser: ArgumentParser, options: Namespace, folder: Path, pages: list[str]) -> None:
-    """Write the report of the studies with these pages, unless it is up to date."""
-    stamp = ReportStamp(folder)
-    if not stamp.covers(pages):
-        with atomic(stamp.report) as scratch:
-            unforced = {"force": False, "forceall": False, "forcerun": set(), "batch": None}
-            changes = {"report": scratch, "targets": pages, "quiet": {Quietness.ALL}, "logger": []} | unforced
-            if not _snakemake(parser, Namespace(**vars(options) | changes)):
-                raise InputError("The studies are done, but their report failed. See why with --report report.html.")
-        stamp.save(pages)
-    if Quietness.ALL not in (options.quiet or ()):
-        print(f"\nReport: {os.path.relpath(stamp.report)}")

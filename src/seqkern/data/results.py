@@ -37,14 +37,13 @@ TEXT_COLUMNS = frozenset(
 )
 
 
-def write_table(
-    path: PathLike | TextIO, table: pd.DataFrame, *, header: bool = True, digits: int = 6, **constants: str
-) -> None:
-    """Write a table to a path or a stream, after a column for each of `constants`.
+def write_table(path: PathLike | TextIO, table: pd.DataFrame, *, header: bool = True, digits: int = 6) -> None:
+    """Write a table to a path or a stream.
 
     Text that looks like a formula gets an apostrophe in front, which `read_table` removes.
     """
-    guarded = table.assign(**constants)[[*constants, *table.columns]].rename(columns=_guard).map(_guard)
+    texts = {name: column.map(_guard) for name, column in table.items() if column.dtype.kind == "O"}
+    guarded = pd.DataFrame({_guard(name): texts.get(name, column).array for name, column in table.items()})
     with atomic(path) if isinstance(path, str | os.PathLike) else nullcontext(path) as target:
         guarded.to_csv(target, sep="\t", header=header, index=False, float_format=f"%.{digits}g", lineterminator="\n")
 

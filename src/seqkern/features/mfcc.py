@@ -7,6 +7,7 @@ word takes. Here its pieces are built once for each sample rate, and applied to 
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -21,6 +22,8 @@ FILTERS = 26
 PREEMPHASIS = 0.97
 MIN_SAMPLE_RATE = 1000
 
+LOUDEST = 64
+"""Full scale is 1. A waveform beyond this is in the units of some integer type."""
 _PCM = {"uint8": (2**7, 2**7), "int8": (0, 2**7), "int16": (0, 2**15), "int32": (0, 2**31)}  # zero, full scale
 _SILENCE = np.finfo(float).eps  # the least energy of a band: below the rounding noise of 16-bit audio
 _BLOCK = 256  # frames analysed at once, so that a long recording's spectra are never all in memory
@@ -77,6 +80,18 @@ def checked_waveform(waveform: np.ndarray, sample_rate: int) -> np.ndarray:
     if not sample_rate >= MIN_SAMPLE_RATE:
         raise InputError(f"The sample rate is {sample_rate}. Give it in Hz, {MIN_SAMPLE_RATE} or more.")
     return samples
+
+
+def as_waveforms(X: Any, sample_rate: int) -> list[np.ndarray]:
+    """Return checked waveforms from Python, with their full scale at 1."""
+    waveforms = [full_scale(checked_waveform(waveform, sample_rate)) for waveform in X]
+    for index, waveform in enumerate(waveforms):
+        if (peak := np.abs(waveform).max()) > LOUDEST:
+            raise InputError(
+                f"X[{index}] reaches {peak:g}, and a waveform's full scale is 1. Pass 16-bit samples as int16, or "
+                "divide them by 32768."
+            )
+    return waveforms
 
 
 def full_scale(samples: np.ndarray) -> np.ndarray:

@@ -189,6 +189,10 @@ class Kernel(ABC):
         """The parameters that `raw` depends on. In a sweep, kernels that agree in these share a matrix."""
         return self.get_params()
 
+    def raw_state(self) -> dict[str, Any]:
+        """The fitted values that `raw` depends on. Splits that agree in these share a matrix."""
+        return self.fitted_state()
+
     @classmethod
     def raw_sweep(cls, kernels: Sequence[Self], X: Items, Y: Items | None) -> list[np.ndarray]:
         """Return the raw matrices of several kernels that were fitted on the same items."""

@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils.metaestimators import available_if
 
 from seqkern.atomic import PathLike
+from seqkern.data.arrays import as_strings
 from seqkern.data.dataset import About, Item
 from seqkern.data.names import by_name, is_table
 from seqkern.data.readers.dispatch import new_entries
@@ -19,17 +21,22 @@ from seqkern.data.readers.entry import Entry
 from seqkern.data.readers.formats import format_of
 from seqkern.data.views import View
 from seqkern.errors import InputError
-from seqkern.features.mfcc import checked_waveform, full_scale
+from seqkern.features.mfcc import as_waveforms
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps.base import take
+from seqkern.methods.calibration import Calibration, class_scores, graded_scores
 from seqkern.methods.strangers import odd_recording, unrelated
 
 CHUNK_ITEMS, CHUNK_SIZE = 2048, 2**23
 """Files are predicted in chunks of at most this many items, and about this many values or letters."""
 
 UNRELATED = "with nothing in common with any, as if empty, too short or of another kind"
-LOUDEST = 64
-"""Full scale is 1. A waveform beyond this is in the units of some integer type."""
+
+
+def _is_calibrated(model: Model) -> bool:
+    if not model.calibration:
+        raise AttributeError("Only a model from `Classifier` or from a `classify` study is calibrated.")
+    return True
 
 
 @dataclass(frozen=True)
@@ -37,13 +44,19 @@ class Model:
     """`estimator` sees the feature set `features` of items that `about` describes.
 
     With `views` it sees those instead, as a tuple if there are several. Where some have names, an item that is
-    passed in is a tuple: the study's own data, then each named view's.
+    passed in is a tuple: the study's own data, then each named view's. A `calibration` turns a classifier's
+    scores into decisions and probabilities.
     """
 
     estimator: Any
     about: About
     features: str = "raw"
     views: Sequence[View] = ()
+    calibration: Calibration | None = None
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return self.estimator.classes_
 
     def transform(self, X: Any) -> Any:
         """Return what the estimator sees of series, strings, or mono waveforms at `about.sample_rate`."""
@@ -64,15 +77,27 @@ class Model:
         return [view for view in self.views if view.name]
 
     def predict(self, X: Any) -> np.ndarray:
+        if self.calibration:
+            return self.classes_[self._scores(self.transform(X)).argmax(axis=1)]
         return self.estimator.predict(self.transform(X))
 
     def decision_function(self, X: Any) -> np.ndarray:
-        return self.estimator.decision_function(self.transform(X))
+        """Return a score for each class, of which the highest wins. For two, return the second's alone."""
+        if not self.calibration:
+            return self.estimator.decision_function(self.transform(X))
+        scores = self._scores(self.transform(X))
+        return scores[:, 1] if len(self.classes_) == 2 else scores
+
+    @available_if(_is_calibrated)
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return the probability of each of `classes_`."""
+        assert self.calibration is not None
+        return self.calibration.probabilities(self._scores(self.transform(X)))
 
     def predict_files(
         self, paths: Iterable[PathLike], views: Mapping[str, PathLike] | None = None
     ) -> Iterator[pd.DataFrame]:
-        """Yield tables of `id`, `label` and a score for each class, a chunk of items at a time.
+        """Yield tables of `id`, `label`, and each class's score and probability, a chunk of items at a time.
 
         An item that is unlike all training items gets no label. One warning counts them, and names the likely causes.
         `views` gives the file of each named view.
@@ -131,16 +156,12 @@ class Model:
 
     @property
     def _outputs(self) -> int:
-        return (
-            len(self.estimator.classes_) if hasattr(self.estimator, "classes_") else np.size(self.estimator.intercept_)
-        )
+        return len(self.classes_) if hasattr(self, "classes_") else np.size(self.estimator.intercept_)
 
     def _scores(self, X: Any) -> np.ndarray:
-        """Return a row for each item, with a column for each class or target."""
-        if not hasattr(self.estimator, "classes_"):
-            return self.estimator.predict(X).reshape(len(X), -1)
-        scores = self.estimator.decision_function(X)
-        return np.c_[-scores, scores] if scores.ndim == 1 else scores
+        if self.calibration:
+            return graded_scores(self.estimator, X) + self.calibration.shifts
+        return class_scores(self.estimator, X)
 
     def _columns(self, scores: np.ndarray, withheld: np.ndarray) -> dict[str, np.ndarray]:
         if not hasattr(self.estimator, "classes_"):
@@ -149,6 +170,9 @@ class Model:
         classes = self.estimator.classes_
         labels = classes[scores.argmax(axis=1)]
         named = {f"score_{name}": column for name, column in zip(classes, scores.T, strict=True)}
+        if self.calibration:
+            chances = np.where(withheld, np.nan, self.calibration.probabilities(scores).T)
+            named |= {f"probability_{name}": column for name, column in zip(classes, chances, strict=True)}
         return {"label": np.where(withheld, "", labels.astype(object)) if withheld.any() else labels} | named
 
 
@@ -157,13 +181,9 @@ def _as_read(X: Any, about: About) -> Any:
     if about.kind == "series" and all(about.dimensions) and not is_table(X):
         return by_name(X, about.dimensions)
     if about.kind == "audio":
-        X = list(X)
-        for index, waveform in enumerate(X):
-            if (peak := np.abs(full_scale(checked_waveform(waveform, about.sample_rate or 0))).max()) > LOUDEST:
-                raise InputError(
-                    f"X[{index}] reaches {peak:g}, and a waveform's full scale is 1. Pass 16-bit samples as int16, or "
-                    "divide them by 32768."
-                )
+        return as_waveforms(X, about.sample_rate or 0)
+    if about.kind != "series" and getattr(X, "ndim", 1) == 2:
+        return as_strings(X) or X
     return X
 
 

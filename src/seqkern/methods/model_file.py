@@ -22,6 +22,7 @@ from seqkern.gram.maps import FeatureMap, KmerMap, LandmarkMap
 from seqkern.kernels.base import Kernel
 from seqkern.kernels.combined import Combined
 from seqkern.kernels.state import describe, restore
+from seqkern.methods.calibration import Calibration
 from seqkern.methods.model import Model
 from seqkern.methods.upgrades import upgrade_from_1
 
@@ -35,10 +36,13 @@ MAPS = {"KmerMap": KmerMap, "LandmarkMap": LandmarkMap}
 
 def save(model: Any, path: PathLike) -> None:
     """Write a `Model`, or a fitted estimator that predicts."""
+    model = getattr(model, "model_", model)  # which a fitted Classifier or Regressor holds
     estimator = model.estimator if isinstance(model, Model) else model
     name = type(estimator).__name__
     if name not in ESTIMATORS or type(estimator) is not getattr(seqkern, name):
-        raise InputError(f"A {name} can't be saved. These can: {', '.join(ESTIMATORS)}.")
+        raise InputError(
+            f"A {name} can't be saved. Once fitted, these can: Classifier, Regressor, {', '.join(ESTIMATORS)}."
+        )
     if isinstance(getattr(estimator, "kernel", None), str):
         raise InputError("A model on a precomputed matrix has no kernel to save. Fit it with a kernel and items.")
     if isinstance(getattr(estimator, "feature_map_", None), str):
@@ -55,6 +59,7 @@ def save(model: Any, path: PathLike) -> None:
         "about": asdict(model.about),
         "features": model.features,
         "views": [asdict(view) for view in model.views],
+        "calibration": model.calibration and asdict(model.calibration),
         "stemmer": version("pystemmer") if _stems(model) else None,
         "estimator": name,
         **_encode_state(estimator, "", arrays),
@@ -125,9 +130,9 @@ def _model(header: dict[str, Any], arrays: Any) -> Model:
     if header["estimator"] not in ESTIMATORS or header["features"] not in FEATURE_SETS:
         raise KeyError("estimator")
     estimator = _decode_state(getattr(seqkern, header["estimator"]), header, arrays)
-    return Model(
-        estimator, About(**header["about"]), header["features"], list(map(View.from_dict, header.get("views", [])))
-    )
+    views = list(map(View.from_dict, header.get("views", [])))
+    calibration = Calibration(**header["calibration"]) if header.get("calibration") else None
+    return Model(estimator, About(**header["about"]), header["features"], views, calibration)
 
 
 def _fitted(estimator: Any) -> dict[str, Any]:

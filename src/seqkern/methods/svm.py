@@ -34,6 +34,7 @@ class SupportVectorClassifier(ClassifierMixin, SupportVectorMachine):
         y = check_labels(y, len(items))
         solver, gram = self._fit_solver(self._fit_symmetric(items, y.astype(int) if y.dtype.kind == "f" else y), y)
         self.classes_ = solver.classes_
+        self.class_weight_ = solver.class_weight_
         self.n_support_ = solver.n_support_
         self.dual_coef_ = solver.dual_coef_
         self.intercept_ = solver.intercept_

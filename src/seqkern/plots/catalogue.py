@@ -1,10 +1,11 @@
 """Every figure by name: the function that draws it, the study's files that it is drawn from, and its caption."""
 
 import pkgutil
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from seqkern.atomic import PathLike
+lazy from matplotlib.figure import Figure
+
+from seqkern.studies.folder import CURVES, POINTS, Folder, figure_paths
 lazy from seqkern.data.results import read_table
 lazy from seqkern.plots.style import save, styled
 
@@ -21,7 +22,7 @@ class Plot:
 PLOTS = {
     "comparison": Plot(
         "classification:comparison",
-        ("errors.tsv", "published.tsv"),
+        ("errors.tsv", "metrics.tsv", "published.tsv"),
         "Each method's test error, with its 95% interval. Hatched bars, if there are any, are published figures and "
         "were not measured here.",
     ),
@@ -33,14 +34,26 @@ PLOTS = {
     ),
     "confusion": Plot(
         "classification:confusion",
-        ("confusion.tsv",),
+        ("confusion.tsv", "model.tsv"),
         "Test items by true and predicted class. Cells hold counts, and are shaded by their share of the true class.",
     ),
     "roc": Plot(
-        "roc:roc",
-        ("predictions.tsv", "auc.tsv", "published.tsv"),
+        "curves:roc",
+        ("auc.tsv", CURVES, "published.tsv"),
         "ROC curves of the test items, and the area under each. With several folds, a curve is the mean of the folds' "
         "own. The dotted grey line is chance.",
+    ),
+    "precision-recall": Plot(
+        "curves:precision_recall",
+        (CURVES, "metrics.tsv", "classes.tsv"),
+        "As the threshold falls, more of a class's test items are found (recall), and fewer of those that are named "
+        "are right (precision). A dot marks the decisions that the model makes.",
+    ),
+    "calibration": Plot(
+        "curves:calibration",
+        (CURVES,),
+        "Test items in ten bins of their stated probability, with the number in each. Where the points follow the "
+        "line, probabilities can be taken at their word. Bars are 95% intervals that treat items as independent.",
     ),
     "kmers": Plot(
         "kmers:kmers",
@@ -78,7 +91,7 @@ PLOTS = {
     ),
     "pca": Plot(
         "explore:pca",
-        ("arrays/points.tsv",),
+        (POINTS,),
         "The items, or a random sample of up to 5,000, on the first two kernel principal components of all of them. "
         "Labels play no part in the projection.",
     ),
@@ -159,10 +172,19 @@ PLOTS = {
 }
 
 
-def draw(name: str, title: str, sources: Sequence[PathLike], outputs: Sequence[PathLike]) -> None:
-    # The Snakefile reads PLOTS, and starts sooner without pandas and matplotlib.
+def drawn(folder: Folder, name: str, title: str) -> Figure | None:
+    """There is no figure where the study had nothing to write in its first source."""
+    sources = [folder / source for source in PLOTS[name].sources]
+    if not sources[0].exists():
+        return None
     function = pkgutil.resolve_name(f"seqkern.plots.{PLOTS[name].function}")
     types = list(function.__annotations__.values())[1:]
     data = [getattr(kind, "load", read_table)(path) for path, kind in zip(sources, types, strict=False)]
     with styled():
-        save(function(title, *data), outputs)
+        return function(title, *data)
+
+
+def plot(folder: Folder, name: str, title: str) -> None:
+    if figure := drawn(folder, name, title):
+        with styled():
+            save(figure, [folder / path for path in figure_paths(name)])

@@ -10,14 +10,19 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from seqkern.plots.style import GREY, PUBLISHED, colours, display_name
+from seqkern.plots.style import GREY, PUBLISHED, colours, display_name, natural, shortened
 
-MOST_ANNOTATED_CLASSES = 15
+MOST_ANNOTATED_CLASSES, MOST_NAMED_CLASSES = 15, 100
+UNEQUAL = 15  # points by which the largest class exceeds an equal share
 
 
-def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Figure:
+def comparison(title: str, errors: pd.DataFrame, metrics: pd.DataFrame, published: pd.DataFrame) -> Figure:
     """Each method's test error with its interval, a panel for each feature set, above published figures."""
     published = published.reindex(columns=["method", "error_pct", "corpus", "source"]).dropna()
+    errors, measure, baseline = _errors_to_show(errors, metrics, plain=len(published) > 0)
+    if len(errors) == 1:
+        trivial = errors.assign(method="baseline", **dict.fromkeys(["error_pct", "ci_low", "ci_high"], baseline))
+        errors = pd.concat([errors, trivial])
     # An interval from few groups can be endless, so it is cut where it would dwarf the bars.
     widest = max(200, 2 * errors["error_pct"].max())
     errors = errors.assign(ci_high=errors["ci_high"].clip(upper=widest))
@@ -25,7 +30,7 @@ def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Fig
     rows = [*sets.size(), *sources.size()]
     figure = Figure(figsize=(8.5, 1.1 + 0.4 * len(rows) + 0.3 * sum(rows)))
     axes = figure.subplots(len(rows), sharex=True, squeeze=False, height_ratios=rows)[:, 0]
-    colour, measure = colours(errors["method"]), "Unexplained variance" if "r2" in errors else "Test error"
+    colour = colours(errors["method"])
     for ax, (features, part) in zip(axes, sets, strict=False):
         _bars(ax, part, [colour[method] for method in part["method"]], part["ci_high"])
         spread = [part["error_pct"] - part["ci_low"], part["ci_high"] - part["error_pct"]]
@@ -36,9 +41,21 @@ def comparison(title: str, errors: pd.DataFrame, published: pd.DataFrame) -> Fig
         ax.set_title(f"Published by {source}" + f", on another corpus: {corpus}" * (corpus != title), loc="left")
     axes[-1].set_xlim(0, 1.1 * max(1, errors["ci_high"].max(), *published["error_pct"]))
     cut = f", cut at {widest:.0f}" if errors["ci_high"].max() == widest else ""
-    axes[-1].set_xlabel(f"{measure} (%), with 95% interval{cut}")
+    axes[-1].set_xlabel(f"{measure} (%), with 95% interval{cut}. The trivial baseline has {baseline:.0f}.")
     figure.suptitle(title)
     return figure
+
+
+def _errors_to_show(errors: pd.DataFrame, metrics: pd.DataFrame, plain: bool) -> tuple[pd.DataFrame, str, float]:
+    """Return them with their name and the baseline's. Plain errors would flatter a method that ignores a rare class."""
+    baselines = 100 * (1 - metrics.groupby("metric")["baseline"].first())
+    if "r2" in baselines:
+        return errors, "Unexplained variance", baselines["r2"]
+    if plain or baselines["balanced_accuracy"] - baselines["accuracy"] < UNEQUAL:
+        return errors, "Test error", baselines["accuracy"]
+    rows = metrics.query("metric == 'balanced_accuracy'")
+    missed = 100 * (1 - rows[["value", "ci_high", "ci_low"]].set_axis(["error_pct", "ci_low", "ci_high"], axis=1))
+    return rows[["method", "features"]].join(missed), "Mean test error of the classes", baselines["balanced_accuracy"]
 
 
 def _bars(ax: Axes, rows: pd.DataFrame, shades: list[str], ends: pd.Series, **look: Any) -> None:
@@ -86,14 +103,16 @@ def width(title: str, widths: pd.DataFrame, errors: pd.DataFrame) -> Figure:
     return figure
 
 
-def confusion(title: str, table: pd.DataFrame) -> Figure:
-    """A matrix for each method and feature set: counts, shaded by their share of the true class."""
-    classes = sorted({*table["label"], *table["predicted"]})
-    runs = table.groupby(["features", "method"], sort=False)
-    columns = min(4, table["method"].nunique())
-    rows, side = math.ceil(len(runs) / columns), min(7, 1.2 + 0.22 * max(9, len(classes)))
+def confusion(title: str, table: pd.DataFrame, model: pd.DataFrame) -> Figure:
+    """A matrix of counts, shaded by their share of the true class. With many classes, only the saved run has one."""
+    classes = sorted({*table["label"], *table["predicted"]}, key=natural)
+    if len(classes) > MOST_ANNOTATED_CLASSES:
+        table = table.merge(model[["method", "features"]])
+    runs, step = table.groupby(["features", "method"], sort=False), math.ceil(len(classes) / MOST_NAMED_CLASSES)
+    names, columns = list(map(shortened, classes[::step])), min(4, table["method"].nunique())
+    side = 0.9 + 0.075 * max(map(len, names)) + max(0.22 * np.clip(len(names), 9, 20), 0.135 * len(names))
+    rows = math.ceil(len(runs) / columns)
     figure = Figure(figsize=(1.2 + side * columns, 0.4 + (side + 0.2) * rows))
-    step = math.ceil(len(classes) / 40)
     for index, ((features, method), part) in enumerate(runs):
         ax = figure.add_subplot(rows, columns, index + 1)
         counts = part.pivot_table("n", "label", "predicted", "sum", 0).reindex(classes, columns=classes, fill_value=0)
@@ -103,8 +122,8 @@ def confusion(title: str, table: pd.DataFrame) -> Figure:
             for i, j in zip(*np.nonzero(shares), strict=True):
                 ink = "white" if shares[i, j] > 55 else "black"
                 ax.text(j, i, counts.iat[i, j], ha="center", va="center", size=7, color=ink)
-        ax.set_xticks(range(0, len(classes), step), classes[::step], rotation=90 * (max(map(len, classes)) > 2))
-        ax.set_yticks(range(0, len(classes), step), classes[::step])
+        ax.set_xticks(range(0, len(classes), step), names, size=8, rotation=90 * (max(map(len, names)) > 2))
+        ax.set_yticks(range(0, len(classes), step), names, size=8)
         ax.set(
             title=f"{display_name(method)}\n{display_name(features)}",
             xlabel="Predicted class",

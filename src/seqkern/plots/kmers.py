@@ -6,7 +6,7 @@ import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
 
-from seqkern.plots.style import colours, display_name, natural
+from seqkern.plots.style import colours, display_name, natural, shortened
 
 MOST_CLASSES, MOST_LETTERS = 12, 30
 
@@ -28,7 +28,7 @@ def kmers(title: str, table: pd.DataFrame) -> Figure:
         ax.barh(part["rank"], part["weight"], 0.7, color=colour[label])
         fonts = ["DejaVu Sans Mono", *mpl.rcParams["font.family"]]
         ax.set_yticks(part["rank"], map(_visible, part["word"]), family=fonts)
-        ax.set(ylim=(len(part) + 0.6, 0.4), title=f"Class {label}", xlabel="Weight")
+        ax.set(ylim=(len(part) + 0.6, 0.4), title=f"Class {shortened(label)}", xlabel="Weight")
         ax.grid(axis="x")
     run = ", ".join(display_name(table[name].iloc[0]) for name in ("method", "features"))
     some = f", the first {len(shown)} of {len(classes)} classes" * (len(shown) < len(classes))

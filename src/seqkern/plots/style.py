@@ -18,7 +18,15 @@ BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW, GREY = PALETTE = (
 FIXED_COLOURS = (
     {"svm-gak": BLUE, "svm-dtw-bahlmann": ORANGE, "svm-dtw-shimodaira": GREEN, "hmm": VERMILION}
     | {"svm-fisher": PURPLE, "svm-onset": GREY, "svm-combined": SKY}
-    | {"svm": BLUE, "fda": ORANGE, "k-means": SKY, "spectral": PURPLE, "words": GREEN, "4-mers": PURPLE}
+    | {
+        "baseline": "#B0B0B0",
+        "svm": BLUE,
+        "fda": ORANGE,
+        "k-means": SKY,
+        "spectral": PURPLE,
+        "words": GREEN,
+        "4-mers": PURPLE,
+    }
     | {"en": BLUE, "fr": PURPLE, "de": GREEN, "it": ORANGE, "rm": VERMILION}
 )
 LEARNER_NAMES = {
@@ -35,6 +43,7 @@ KERNEL_NAMES = {
 }
 NAMES = LEARNER_NAMES | {
     "hmm": "HMM",
+    "baseline": "Trivial baseline",
     "spectral": "Spectral clustering",
     "words": "Words",
     "gappy-4-mers": "Gappy 4-mers",
@@ -69,6 +78,12 @@ def display_name(key: str) -> str:
     if kernel and learner in LEARNER_NAMES:
         return f"{LEARNER_NAMES[learner]}, {KERNEL_NAMES.get(kernel, kernel)}"
     return NAMES.get(key, key)
+
+
+def shortened(label: str, most: int = 32) -> str:
+    """Cut the middle out of a long label, since labels often differ only at one end."""
+    text = " ".join(label.split())
+    return text if len(text) <= most else f"{text[: most // 2]}\N{HORIZONTAL ELLIPSIS}{text[1 - most // 2 :]}"
 
 
 def language_names(codes: str) -> str:

@@ -1,17 +1,27 @@
 """A finished study, as a page and as a few lines for the terminal."""
 
-from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import jinja2
 import pandas as pd
 
-from seqkern.data.results import read_table
+from seqkern.data.results import write_table
 from seqkern.plots.catalogue import PLOTS
-from seqkern.studies.plan import Plan
+from seqkern.records import write_text
+from seqkern.report.exhibits import data_uri, exhibits
+from seqkern.report.record import config_text, versions
+from seqkern.report.stale import remove_unplanned
+from seqkern.studies.folder import BRIEF, CONFIG, NOTES, PAGE, VERSIONS, Folder, figure_paths
+from seqkern.studies.plan import WARNING
+lazy from seqkern.report.findings import Findings
 
+OPENING = ("Data:", "Split:", "Languages:")
+"""The starts of the notes that say how the data were read and split."""
 MOST_ROWS, MOST_PRINTED_ROWS = 500, 40
 CAPTIONS = {
+    "metrics": "Each metric on the test items, with its 95% interval, and its value for the trivial baseline.",
+    "classes": "Each class's precision, recall with its 95% interval, and F1.",
     "errors": "Test error in percent, with its 95% interval.",
     "auc": "The area under the ROC curve, with its 95% interval. Columns named published_ were not measured here.",
     "kmers": "The k-mers or words of the training data that weigh most for each class.",
@@ -36,41 +46,60 @@ CAPTIONS = {
 }
 
 
-def page(study: Path) -> str:
-    """Return the HTML page of the study in this folder."""
-    plan = Plan.load(study / "plan.json")
-    tables = {name: read_table(study / f"{name}.tsv") for name in plan.tables}
+def summarise(folder: Folder) -> None:
+    write_text(folder / CONFIG, config_text(asdict(folder.plan.study)))
+    write_table(folder / VERSIONS, versions())
+    write_text(folder / BRIEF, in_brief(folder))
+    remove_unplanned(folder, folder.plan.results)
+    write_text(folder / PAGE, page(folder))
+
+
+def page(folder: Folder) -> str:
+    """Return the study's report, as one file that holds its pictures and sounds."""
+    plan, notes = folder.plan, _notes(folder)
+    findings = Findings.of(folder) if "metrics" in plan.tables else None
+    tables = {name: folder.read(name) for name in plan.tables if (folder / f"{name}.tsv").exists()}
+    pictures = {name: folder / figure_paths(name)[0] for name in plan.figures}
     template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
-        study=study,
         plan=plan,
-        notes=(study / "notes.txt").read_text(encoding="utf-8").splitlines(),
+        opening=[note for note in notes if note.startswith(OPENING)],
+        alarms=_alarms(notes, findings),
+        notes=[note for note in notes if not note.startswith((*OPENING, WARNING))],
+        findings=findings,
+        mistakes=exhibits(folder) if findings else [],
         tables={name: _as_text(table) for name, table in tables.items() if len(table)},
-        config=(study / "config.yaml").read_text(encoding="utf-8"),
-        versions=read_table(study / "versions.tsv", text=["version"]),
+        pictures={name: data_uri("image/png", path.read_bytes()) for name, path in pictures.items() if path.exists()},
+        config=(folder / CONFIG).read_text(encoding="utf-8"),
+        versions=folder.read("versions", text=["version"]),
         captions=CAPTIONS,
         plots=PLOTS,
         most_rows=MOST_ROWS,
     )
 
 
-def in_brief(study: Path, removed: Sequence[Path]) -> str:
-    """Return the study's main table, and where the rest is."""
-    plan = Plan.load(study / "plan.json")
-    name = f"{plan.tables[0]}.tsv"
-    table = _as_text(read_table(study / name))
-    lines = [
-        f"{study.name}: {plan.title}",
-        table.to_string(index=False, max_rows=MOST_PRINTED_ROWS),
-        f"Table: {study / name}",
-        f"Figures: {study / 'figures'}",
-    ]
-    if "model.npz" in plan.files:
-        lines.append(f"Model: {study / 'model.npz'}")
-    if removed:
-        lines.append(f"Removed, as no longer planned: {', '.join(path.name for path in removed)}")
-    return "\n".join(lines)
+def in_brief(folder: Folder) -> str:
+    """Return the study's main table, with what it found and what is alarming."""
+    plan, findings = folder.plan, None
+    table = folder.read(plan.tables[0])
+    if "metrics" in plan.tables:
+        findings, run = Findings.of(folder), ["method", "features"]
+        values = table.pivot_table("value", run, "metric", sort=False).reset_index()
+        baseline = findings.metrics["baseline"].to_frame().T.assign(method="baseline")
+        table = pd.concat([folder.read("errors")[[*run, "error_pct"]].merge(values), baseline])
+    lines = [f"{plan.study.name}: {plan.title}", _as_text(table, 4).to_string(index=False, max_rows=MOST_PRINTED_ROWS)]
+    lines += findings.headline if findings else []
+    return "\n".join(lines + [WARNING + alarm for alarm in _alarms(_notes(folder), findings)])
 
 
-def _as_text(table: pd.DataFrame) -> pd.DataFrame:
-    return table.map(lambda cell: "" if pd.isna(cell) else f"{cell:g}" if isinstance(cell, float) else str(cell))
+def _notes(folder: Folder) -> list[str]:
+    return (folder / NOTES).read_text(encoding="utf-8").splitlines()
+
+
+def _alarms(notes: list[str], findings: Findings | None) -> list[str]:
+    planned = [note.removeprefix(WARNING) for note in notes if note.startswith(WARNING)]
+    return [*findings.alarms, *planned] if findings else planned
+
+
+def _as_text(table: pd.DataFrame, digits: int = 6) -> pd.DataFrame:
+    return table.map(lambda x: "" if pd.isna(x) else f"{x:.{digits}g}" if isinstance(x, float) else str(x))

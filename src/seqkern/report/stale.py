@@ -1,56 +1,39 @@
 """Results that would look current and are not."""
 
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+import logging
+import shutil
+from collections.abc import Iterable
 
-lazy from snakemake.io import IOFile
-
+from seqkern.atomic import atomic
+from seqkern.provenance import file_digest
 from seqkern.records import read_json, write_json
+from seqkern.studies.folder import JOBS, PLAN, Folder
+
+RECORD = f"{JOBS}/results.json"
+
+log = logging.getLogger(__name__)
 
 
-def remove_unplanned(workflow: Any, study: Path) -> list[Path]:
-    """Remove a finished study's tables and figures that the workflow once made, and now neither makes nor reads."""
-    planned = {Path(path) for job in workflow.dag.jobs for path in (*job.input, *job.output)}
-    removed = []
-    for path in sorted({*study.glob("*.tsv"), *study.glob("*.np[yz]"), *study.glob("figures/*")} - planned):
-        made = workflow.persistence.metadata(IOFile(path.as_posix())) or {}
-        if path.is_file() and path.stat().st_mtime <= (made.get("endtime") or 0):  # later, it is the user's edit
-            path.unlink()
-            removed.append(path)
-    return removed
+def remove_unplanned(folder: Folder, results: Iterable[str]) -> None:
+    """Remove the results of an earlier plan that are not among these, unless someone has changed them since."""
+    earlier = read_json(folder / RECORD) if (folder / RECORD).exists() else {}
+    present = {name: file_digest(folder / name) for name in results if (folder / name).exists()}
+    gone = [name for name in earlier if name not in present and (folder / name).is_file()]
+    if gone := [name for name in gone if file_digest(folder / name) == earlier[name]]:
+        for name in gone:
+            (folder / name).unlink()
+        log.warning("Removed from %s, as no longer planned: %s", folder.path, ", ".join(gone))
+    write_json(folder / RECORD, present)
 
 
-@dataclass(frozen=True)
-class ReportStamp:
-    """The times of the report that `seqkern run` wrote in a working folder, and of the pages in it."""
-
-    folder: Path
-
-    @property
-    def report(self) -> Path:
-        return self.folder / "results/report.html"
-
-    def save(self, pages: list[str]) -> None:
-        write_json(self._path, self._times(pages))
-
-    def covers(self, pages: list[str]) -> bool:
-        return self._path.exists() and read_json(self._path) == self._times(pages)
-
-    def remove_if_outdated(self) -> None:
-        if self._path.exists():
-            then = read_json(self._path)
-            now = self._times(list(then["pages"]))
-            if now["report"] == then["report"] and now["pages"] != then["pages"]:
-                self.report.unlink()
-
-    @property
-    def _path(self) -> Path:
-        return self.folder / ".snakemake/seqkern-report.json"
-
-    def _times(self, pages: list[str]) -> dict[str, Any]:
-        return {"report": _time(self.report), "pages": {page: _time(self.folder / page) for page in pages}}
-
-
-def _time(path: Path) -> int | None:
-    return path.stat().st_mtime_ns if path.exists() else None
+def copy_study(source: Folder, target: Folder) -> None:
+    """Without a plan or a record of its jobs, the workflow takes none of the copied files for its own."""
+    (target / PLAN).unlink(missing_ok=True)
+    for jobs in (target / JOBS).glob("*/"):
+        shutil.rmtree(jobs)
+    for path in source.path.rglob("*"):
+        name = path.relative_to(source.path)
+        if path.is_file() and name.parts[0] not in (JOBS, PLAN):
+            with atomic(target.path / name) as scratch:
+                shutil.copyfile(path, scratch)
+    remove_unplanned(target, [name for name in source.plan.results if (source / name).exists()])

@@ -17,6 +17,8 @@ class Learner:
     kinds: tuple[Kind, ...] = ()
     task: str = "classify"
     needs_definite: bool = False
+    balances: bool = False
+    """Whether it weighs the classes alike unless a study selects by accuracy."""
     also_solves: Callable[[Any, dict[str, Any]], bool] = lambda fitted, setting: False
     """Whether a fitted estimator is the solution under another setting too, which saves a fit."""
 
@@ -27,8 +29,9 @@ class Learner:
 
 def _margin_is_hard(svm: Any, setting: dict[str, Any]) -> bool:
     """Where no coefficient reaches C, a larger C changes nothing. A repair hides those coefficients."""
-    unweighted = svm.class_weight is None and setting.get("class_weight") is None
-    return unweighted and not svm.repair_ and abs(svm.dual_coef_).max() < svm.C <= setting["C"]
+    if svm.repair_ or svm.class_weight != setting.get("class_weight") or setting["C"] < svm.C:
+        return False
+    return bool((abs(svm.dual_coef_) < svm.C * svm.class_weight_.repeat(svm.n_support_) * (1 - 1e-9)).all())
 
 
 def _tube_is_hard(svr: Any, setting: dict[str, Any]) -> bool:
@@ -37,7 +40,9 @@ def _tube_is_hard(svr: Any, setting: dict[str, Any]) -> bool:
 
 
 LEARNERS = {
-    "svm": Learner("svm:KernelSVC", {"C": [1, 3, 10, 100]}, needs_definite=True, also_solves=_margin_is_hard),
+    "svm": Learner(
+        "svm:KernelSVC", {"C": [1, 3, 10, 100]}, needs_definite=True, balances=True, also_solves=_margin_is_hard
+    ),
     "nusvm": Learner("svm:KernelNuSVC", {"nu": ["medium", "low", "high"]}, needs_definite=True),
     "fda": Learner("fda:KernelFDA"),
     "ridge": Learner("ridge:KernelRidge", {"alpha": [0.1, 0.001, 0.01, 1, 10]}, task="regress"),

@@ -4,22 +4,33 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from seqkern.atomic import PathLike
+from seqkern.config import Study
 from seqkern.records import read_json, write_json
+from seqkern.studies.folder import NOTES, figure_paths, table_paths
+from seqkern.studies.steps import Step
 
 type Setting = dict[str, Any]
-VIEW = "view-"
-"""A view's name after this is that of its feature set."""
+
+ALL = "all"
+"""The split that trains on every item and tests on none."""
+WARNING = "Warning: "
+"""The start of a note that the report shows at its top."""
 
 
 @dataclass(frozen=True)
 class Matrix:
-    """A kernel's sweep on one feature set. `per_split` is false where nothing is fitted, and one matrix serves all."""
+    """A kernel's sweep on one feature set. It is fitted in each of `splits`, or with nothing to fit, once for all.
+
+    `seconds` is the estimate for one split, and `copies` that of the splits that can't share their matrix.
+    """
 
     features: str
     kernel: str
     type: str
     settings: list[Setting]
-    per_split: bool
+    splits: list[str]
+    supervised: bool
+    copies: int
     layers: int
     shards: int
     cells: float
@@ -71,7 +82,7 @@ class Method:
         """Name both settings for a table. Where the learner has a parameter too, the kernel's is KERNEL.NAME."""
         own = self.settings[setting]
         kernel = {f"{self.kernel}.{k}" if k in own else k: v for k, v in self.kernel_settings[kernel_setting].items()}
-        return {key: value for key, value in (kernel | own).items() if key != "random_state"}
+        return {key: value for key, value in (kernel | own).items() if key not in ("random_state", "coarse")}
 
     @property
     def cross_validated(self) -> bool:
@@ -106,8 +117,10 @@ class Streaming:
 class Plan:
     """`tables` are summaries, the main one first. `item_tables` have a row for each item, and `files` are the rest."""
 
+    study: Study
     title: str
     items: int
+    raw_bytes: int
     feature_bytes: int
     features: list[str]
     matrices: list[Matrix]
@@ -123,11 +136,24 @@ class Plan:
     illustrated: str | None = None
     """The method whose alignment and conditioning are drawn."""
     stream: Streaming | None = None
+    steps: list[Step] = field(default_factory=list)
+    """All the work that is left, in an order in which it can be done."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Of the files from which the steps start."""
 
     @property
     def final_split(self) -> str:
         """The split on whose training part the saved model is fitted: all items, unless a test part is held out."""
-        return self.splits[0] if len(self.splits) == 1 else "all"
+        return self.splits[0] if len(self.splits) == 1 else ALL
+
+    @property
+    def summaries(self) -> list[str]:
+        """The small results."""
+        return [NOTES, *table_paths(*self.tables), *(path for name in self.figures for path in figure_paths(name))]
+
+    @property
+    def results(self) -> list[str]:
+        return [*self.summaries, *table_paths(*self.item_tables), *self.files]
 
     def method(self, name: str) -> Method:
         return {method.name: method for method in self.methods}[name]
@@ -135,16 +161,20 @@ class Plan:
     def matrix(self, features: str, kernel: str) -> Matrix:
         return {(matrix.features, matrix.kernel): matrix for matrix in self.matrices}[features, kernel]
 
+    def matrices_of(self, run: list[str], split: str) -> list[tuple[str, str, str]]:
+        """Name the matrices that a run reads in a split."""
+        features, method = run
+        matrices = (self.matrix(part.features or features, part.kernel) for part in self.method(method).parts)
+        return [(m.features, m.kernel, split if split in m.splits else ALL) for m in matrices]
+
     def save(self, path: PathLike) -> None:
         write_json(path, asdict(self))
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        return cls.from_dict(read_json(path))
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> Self:
-        fields = dict(stored)
+        stored = read_json(path)
+        fields = stored | {"study": Study(**stored["study"])}
+        fields["steps"] = list(map(Step.from_dict, stored["steps"]))
         fields["methods"] = list(map(Method.from_dict, stored["methods"]))
         fields["matrices"] = [Matrix(**matrix) for matrix in stored["matrices"]]
         if stream := stored["stream"]:

@@ -1,7 +1,6 @@
 """What the plans of all tasks share. Whatever can be refused is refused while planning, before the long work."""
 
 import functools
-import pkgutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from seqkern.config import TASKS, Study
+from seqkern.config import Study
 from seqkern.data.dataset import About
 from seqkern.data.store import ItemStore
 from seqkern.data.views import View
@@ -17,13 +16,23 @@ from seqkern.features.sets import FEATURE_SETS, suited_features
 from seqkern.features.text import has_stemmer
 from seqkern.gram.sweep import Sweep
 from seqkern.kernels.registry import KERNELS
-from seqkern.studies.plan import VIEW, Matrix, Plan, Setting
+from seqkern.studies.budget import analysis_need
+from seqkern.studies.folder import DATA, PLAN, VIEW, features_path, matrix_path
+from seqkern.studies.plan import ALL, WARNING, Matrix, Plan, Setting
 from seqkern.studies.settings import in_words, kernel_type
 from seqkern.studies.splits import Split, targets_of
+from seqkern.studies.steps import Step
 from seqkern.studies.wild import wild_target_notes, wild_value_notes
 
 SHARD_SECONDS = 30
 MOST_SHARDS = 200  # beyond that, shards grow: a scheduler spends seconds on each job
+
+
+def analysis_step(plan: Plan, function: str, outputs: list[str]) -> Step:
+    """Return a step that may read the plan, the items and every matrix."""
+    matrices = [(matrix.features, matrix.kernel, split) for matrix in plan.matrices for split in matrix.splits]
+    inputs = [PLAN, *DATA, *map(features_path, plan.features), *(matrix_path(*matrix) for matrix in matrices)]
+    return Step("analyse", function.partition(":")[2], function, inputs, outputs, analysis_need(plan))
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,11 @@ class Brief:
     study: Study
     about: About
     views: dict[str, tuple[View, ItemStore]] = field(default_factory=dict, kw_only=True)
+
+    @property
+    def has_folds(self) -> bool:
+        """Whether each kernel has a Gram matrix in several outer splits."""
+        return False
 
     @property
     def title(self) -> str:
@@ -52,7 +66,7 @@ class Brief:
         if about.kind == "audio" and about.trim:
             notes.append("Silence and steady background noise are trimmed off the ends of each recording.")
         if about.synthetic:
-            notes.append("The data are synthetic. The results say nothing about real data.")
+            notes.append(f"{WARNING}The data are synthetic. The results say nothing about real data.")
         notes.append(f"Features: {', '.join(features)}.")
         if "stems" in features and (unstemmed := [language for language in languages if not has_stemmer(language)]):
             why = f"there is no stemmer for {', '.join(unstemmed)}" if all(unstemmed) else "no `language` is given"
@@ -69,9 +83,9 @@ class Planner(Brief):
     store: ItemStore
     splits: list[Split]
 
-    def plan(self, streamed: bool = False) -> Plan:
-        package = "stream" if streamed else TASKS[self.study.task].package
-        return pkgutil.resolve_name(f"seqkern.studies.{package}.planning:plan")(self)
+    @property
+    def has_folds(self) -> bool:
+        return len(self.splits) > 1
 
     @property
     def languages(self) -> list[str]:
@@ -97,14 +111,20 @@ class Planner(Brief):
         sizes, dims = self._shape(features)
         tiling = sweep.tiling(sizes)
         costs = tiling.costs(functools.partial(sweep.cost, dims=dims))
+        names = [split.name for split in self.splits] if sweep.needs_fit else []
+        splits = names if len(names) == 1 else [*names, ALL]
+        copies = min(len(splits), 3) if all(setting.get("coarse") for setting in settings) else len(splits)
         return Matrix(
             features,
             kernel,
             kernel_type(self.study, kernel),
             settings,
-            per_split=sweep.needs_fit,
+            splits=splits,
+            supervised=any(kernel.supervised for kernel in sweep.kernels),
+            copies=copies,
             layers=len(sweep.layers),
-            shards=self.study.shards or min(len(costs), MOST_SHARDS, max(1, round(sum(costs) / SHARD_SECONDS))),
+            shards=self.study.shards
+            or min(len(costs), MOST_SHARDS, max(1, round(copies * sum(costs) / SHARD_SECONDS))),
             cells=float(sizes.sum()) ** 2 / 2,
             seconds=sum(costs),
             item_bytes=8 * dims * int(sizes.sum()),
@@ -116,7 +136,8 @@ class Planner(Brief):
         size = max(8 * dims * int(sizes.sum()) for sizes, dims in map(self._shape, features))
         first, *rest = self.notes(f"{len(self.table):,}", features, self.languages, matrices)
         notes = [first, *self.data_notes(), *rest, *notes]
-        return Plan(self.title, len(self.table), size, features, matrices, notes=notes, **results)
+        sizes = len(self.table), self.store.path.stat().st_size, size
+        return Plan(self.study, self.title, *sizes, features, matrices, notes=notes, **results)
 
     def _shape(self, features: str) -> tuple[np.ndarray, int]:
         if features.startswith(VIEW):

@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 lazy import pandas as pd
@@ -12,11 +12,9 @@ lazy from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from seqkern.atomic import PathLike
 from seqkern.errors import InputError
 from seqkern.records import read_json, write_json
+from seqkern.studies.plan import ALL
 from seqkern.studies.units import count_groups, linked
 from seqkern.studies.windows import overlapping, time_blocks
-
-ALL = "all"
-"""The split that trains on every item and tests on none."""
 
 
 @dataclass(frozen=True)
@@ -70,16 +68,18 @@ def article_splits(table: pd.DataFrame, folds: int, seed: int) -> list[Split]:
 
 
 def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int, stratified: bool = True) -> list[Split]:
-    """Divide the training part, keeping groups apart if the outer split does. Indices refer to the whole table."""
+    """Divide the training part, keeping groups apart if the outer split does. Indices refer to the whole table.
+
+    The only item of a class is always trained on. There are no folds unless two classes have more.
+    """
     table = table if stratified else table.assign(label="all")
-    train = table.iloc[split.train]
-    classes = train["label"].value_counts()
-    if classes.min() < 2:
-        raise InputError(
-            f"Class {classes.idxmin()!r} has one item in the training part of {split.name}, too few to "
-            "cross-validate. Add items, or leave the class out."
-        )
-    drawn = _draw(table, split.train, min(folds, classes.min()), seed, keeps_groups(table, split))
+    labels = table["label"].iloc[split.train]
+    lone = ~labels.duplicated(keep=False).to_numpy()
+    classes = labels[~lone].value_counts()
+    if len(classes) < (2 if stratified else 1):
+        return []
+    drawn = _draw(table, split.train[~lone], min(folds, classes.min()), seed, keeps_groups(table, split))
+    drawn = [replace(fold, train=np.union1d(fold.train, split.train[lone])) for fold in drawn]
     if not (inner := [fold for fold in drawn if not _starved(table, fold)]):
         raise _starved_error(split)
     if stratified and any(table["label"].iloc[fold.train].nunique() < 2 for fold in inner):
@@ -88,6 +88,10 @@ def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int, strat
             "class. Add groups, or leave out the `group` column."
         )
     return inner
+
+
+def held_out(folds: Sequence[Split]) -> np.ndarray:
+    return np.concatenate([np.empty(0, int), *(fold.test for fold in folds)])
 
 
 def targets_of(table: pd.DataFrame, task: str) -> np.ndarray:

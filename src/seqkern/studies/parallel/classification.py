@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedKFold
 
+from seqkern.studies.intervals import error_interval
 from seqkern.studies.learners import LEARNERS
-from seqkern.studies.metrics import error_interval
 from seqkern.studies.parallel.corpus import Parallel
 
 METHODS = ("svm", "fda")

@@ -1,16 +1,14 @@
 """A parallel corpus as the analyses read it."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from seqkern.data.results import read_table
-from seqkern.data.store import ItemStore
 from seqkern.features.copies import BLANK, CopyKey
-from seqkern.gram.stored import StoredGram
+from seqkern.studies.folder import Folder
+from seqkern.studies.plan import ALL
 
 
 def repeated(texts: Any, languages: int) -> np.ndarray:
@@ -32,11 +30,10 @@ class Parallel:
         self.count = len(table) // len(self.languages)
 
     @classmethod
-    def open(cls, files: Any) -> Parallel:
-        """Read a rule's inputs: `table`, `features`, and each kernel's `matrices` and `kernels`."""
-        names = [Path(path).parents[1].name for path in files.matrices]
-        grams = (stored.gram() for stored in map(StoredGram, files.matrices, files.kernels, strict=True))
-        return cls(read_table(files.table), list(ItemStore(files.features)), dict(zip(names, grams, strict=True)))
+    def open(cls, folder: Folder) -> Parallel:
+        plan = folder.plan
+        grams = {matrix.kernel: folder.gram(matrix.features, matrix.kernel, ALL).gram() for matrix in plan.matrices}
+        return cls(folder.table, list(folder.features(plan.features[0])), grams)
 
     def distinct(self) -> Parallel:
         """Leave out the articles that repeat an earlier one, which could be on both sides of a split."""

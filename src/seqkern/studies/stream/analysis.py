@@ -2,9 +2,10 @@
 
 import pkgutil
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,12 @@ from seqkern.gram.maps import KmerMap, LandmarkMap, feature_map
 from seqkern.kernels.registry import KERNELS
 from seqkern.methods.moments import Moments
 from seqkern.methods.streamed import StreamKMeans, StreamPCA
+from seqkern.studies.folder import Folder
 from seqkern.studies.plan import Mapped, Plan
 from seqkern.studies.stream.approximation import MOST_ITEMS, Approximation, relative_error
 from seqkern.studies.stream.blocks import Block
-from seqkern.studies.stream.files import Sums
 from seqkern.studies.stream.holdout import Holdout
+from seqkern.studies.stream.sums import Sums
 from seqkern.studies.stream.survey import Survey
 from seqkern.studies.unsupervised import in_plane
 
@@ -41,23 +43,35 @@ type Rows = tuple[Any, np.ndarray, np.ndarray | None]
 class Analysis(ABC):
     """One split's work. It passes from job to job, and each step adds to it."""
 
+    arrays: ClassVar[Sequence[str]] = ()
+    """The files that `write` writes beside the plan's tables."""
+    rows_table: ClassVar[str] = ""
+    """The table that the rows of `apply` make up."""
+
     study: Study
     plan: Plan
     split: str
     holdout: Holdout
+    labels: Counter[str]
+    """The number of items with each label, apart from those that the data give as tested."""
     approximations: list[Approximation] = field(default_factory=list)
     tables: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
     @staticmethod
-    def begin(study: Study, plan: Plan, split: str, survey: Survey) -> Analysis:
-        sample = survey.sample
+    def of_task(task: str) -> type[Analysis]:
+        return pkgutil.resolve_name(f"seqkern.studies.stream.{ANALYSES[task]}")
+
+    @staticmethod
+    def begin(plan: Plan, split: str, survey: Survey) -> Analysis:
+        study, sample = plan.study, survey.sample
         assert sample is not None
         drawn = plan.splits and not survey.labels(plan.splits[0]) and not {"split", "fold"} & set(sample.table)
         if study.task == "classify":
             survey.check([] if drawn else plan.splits)
-        stemmed = "stems" in plan.features
-        holdout = Holdout.of(sample, study.folds if drawn else None, study.seed, stemmed)
-        analysis = pkgutil.resolve_name(f"seqkern.studies.stream.{ANALYSES[study.task]}")(study, plan, split, holdout)
+        holdout = Holdout.of(sample, study.folds if drawn else None, study.seed, "stems" in plan.features)
+        labels = survey.labels() - survey.labels(plan.final_split)
+        analysis = Analysis.of_task(study.task)(study, replace(plan, steps=[]), split, holdout, labels)
         analysis.prepare(*_divide(holdout.mark(sample), split))
         return analysis
 
@@ -78,8 +92,8 @@ class Analysis(ABC):
         """Return the block's rows of the study's table of items, and what there is to count."""
 
     @abstractmethod
-    def results(self, others: Sequence[Self], counted: Sums) -> dict[str, pd.DataFrame]:
-        """Return the study's tables, from this final split, the `others`, and the counts of all."""
+    def write(self, folder: Folder, others: Sequence[Self], counted: Sums) -> None:
+        """Write the study's tables, from this final split, the `others`, and the counts of all."""
 
     def apply_to(self, blocks: Iterable[Block], path: PathLike) -> Sums:
         counted = Sums()

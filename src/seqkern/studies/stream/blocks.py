@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from seqkern.config import Study
 from seqkern.data.dataset import About, Item
 from seqkern.data.languages import language_code
 from seqkern.data.large.corpus import LargeCorpus
-from seqkern.data.results import read_table
-from seqkern.data.store import ItemStore
 from seqkern.features.sets import FEATURE_SETS
-from seqkern.provenance import check_data
-from seqkern.studies.splits import load_splits
+from seqkern.studies.folder import Folder
 from seqkern.studies.units import tested_units
 
 HOLDOUT = "holdout"
@@ -77,20 +75,9 @@ def shuffled(numbers: np.ndarray, seed: int) -> np.ndarray:
     return pd.util.hash_array(numbers ^ np.random.SeedSequence(seed).generate_state(1, np.uint64)) / 2.0**64
 
 
-def read_part(
-    part: int, stored: Sequence[str], options: dict[str, Any], source: Any, digest: str, splits: list[str], parts: int
-) -> Iterator[Block]:
-    """Read from the `stored` files, or without any, from the user's, which must keep their `digest`."""
-    if stored:
-        yield from _stored_blocks(stored, splits, part, parts)
-    else:
-        yield from InPlace.open(**options).blocks(splits, part, parts)
-        check_data(source, digest)
-
-
-def _stored_blocks(files: Sequence[str], tested: Iterable[str], part: int, parts: int) -> Iterator[Block]:
-    """Read from a study's own items, table, description and splits. An article's translations stay together."""
-    store, table, about, splits = ItemStore(files[0]), read_table(files[1]), About.load(files[2]), load_splits(files[3])
+def stored_blocks(folder: Folder, tested: Iterable[str], part: int, parts: int) -> Iterator[Block]:
+    """Read from a study's own copy of the items. An article's translations stay together."""
+    store, table, about, splits = folder.items, folder.table.copy(), folder.about, folder.splits
     held = np.full(len(table), "", object)
     for name in tested:
         held[splits[name].test] = name
@@ -115,10 +102,10 @@ class InPlace:
     about: About
 
     @classmethod
-    def open(cls, data: str, **options: Any) -> InPlace:
-        corpus = LargeCorpus.open(data, options["test"], options["kind"], options["columns"])
+    def open(cls, study: Study) -> InPlace:
+        corpus = LargeCorpus.open(study.data or "", study.test, study.kind, study.columns)
         assert corpus is not None
-        about = replace(corpus.about, language=language_code(options["language"] or ""), columns=options["columns"])
+        about = replace(corpus.about, language=language_code(study.language or ""), columns=study.columns)
         return cls(corpus, about)
 
     def head(self) -> Block:

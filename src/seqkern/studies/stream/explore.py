@@ -6,13 +6,17 @@ from typing import Self
 
 import pandas as pd
 
-from seqkern.studies.explore.analysis import SAMPLE, best_count, cluster_table
+from seqkern.data.results import write_table
+from seqkern.studies.folder import POINTS, Folder
 from seqkern.studies.stream.analysis import Analysis, Rows, Structure
 from seqkern.studies.stream.blocks import Block
-from seqkern.studies.stream.files import Sums
+from seqkern.studies.stream.sums import Sums
+from seqkern.studies.tasks.explore import SAMPLE, best_count, cluster_table
 
 
 class Exploration(Analysis):
+    arrays, rows_table = [POINTS], "items"
+
     def prepare(self, training: Block, unseen: Block) -> None:
         (mapped,), seed = self.mapped, self.study.seed
         self.map = self.fit_map(mapped, training)
@@ -37,9 +41,10 @@ class Exploration(Analysis):
         items = self.structure.describe(block.table.filter(["id", "label", "group"]), features)
         return items, Sums(sizes=Counter(items["cluster"].tolist()))
 
-    def results(self, others: Sequence[Self], counted: Sums) -> dict[str, pd.DataFrame]:
+    def write(self, folder: Folder, others: Sequence[Self], counted: Sums) -> None:
         """Sizes count the whole corpus. The other measures of a cluster come from the sample."""
         tables = self.tables
         sizes = pd.DataFrame(sorted(counted["sizes"].items()), columns=["cluster", "size"]).assign(method="k-means")
         clusters = sizes.merge(tables["clusters"].drop(columns="size"), how="left")
-        return {"points": tables["points"], "clusters": clusters[list(tables["clusters"])]}
+        folder.write(clusters=clusters[list(tables["clusters"])])
+        write_table(folder / POINTS, tables["points"])

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from seqkern.methods.streamed import StreamCCA, StreamFDA
-from seqkern.studies.classify.tables import errors_table
+from seqkern.studies.folder import Folder
 from seqkern.studies.parallel import correlation
 from seqkern.studies.parallel.classification import LANGUAGE_KERNEL
 from seqkern.studies.plan import Mapped
 from seqkern.studies.stream.analysis import BUCKETS, Analysis, Rows, Structure
 from seqkern.studies.stream.blocks import Block
 from seqkern.studies.stream.classify import outcomes_of
-from seqkern.studies.stream.files import Sums
+from seqkern.studies.stream.sums import Sums
+from seqkern.studies.supervised.tables import errors_table
 from seqkern.studies.unsupervised import agreement
 
 CCA_COLUMNS = 4096
@@ -86,7 +87,7 @@ class Comparison(Analysis):
         if self.final and name == "words":
             points = np.concatenate(cca.transform(self._views(name, sample)))
             items = pd.concat(own.table.filter(["id", "language", "label"]) for own in self._each(sample))
-            self.tables |= {"regularisation": curve, "projection": items.assign(x=points[:, 0], y=points[:, 1])}
+            self.tables |= {"cca_regularisation": curve, "cca_projection": items.assign(x=points[:, 0], y=points[:, 1])}
 
     def _find_structure(self, moments: Sums, sample: Block) -> None:
         planes, clusters = [], []
@@ -112,7 +113,7 @@ class Comparison(Analysis):
                 )
         return None, counted
 
-    def results(self, others: Sequence[Self], counted: Sums) -> dict[str, pd.DataFrame]:
+    def write(self, folder: Folder, others: Sequence[Self], counted: Sums) -> None:
         first, *rest = self.languages
         pairs = {f"{first} / {other}": outcomes_of([("fda", LANGUAGE_KERNEL)], counted[other]) for other in rest}
         errors = pd.concat(errors_table(outcomes).assign(languages=pair) for pair, outcomes in pairs.items())
@@ -123,7 +124,7 @@ class Comparison(Analysis):
             scores for a in (*others, self) for scores in a.tables["scores"]
         )
         drawn = {name: table for name, table in self.tables.items() if name != "scores"}
-        return drawn | {"errors": errors, "correlations": correlations, "translations": translations}
+        folder.write(errors=errors, cca_correlations=correlations, translations=translations, **drawn)
 
     def _features(self, name: str, block: Block) -> np.ndarray:
         return self.maps[name].transform(block.features(self.mapped[0].features))

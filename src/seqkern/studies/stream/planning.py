@@ -12,18 +12,19 @@ from seqkern.errors import InputError
 from seqkern.features.sets import FEATURE_SETS
 from seqkern.gram.maps import feature_map
 from seqkern.kernels.registry import KERNELS
-from seqkern.studies.classify import planning as classify
-from seqkern.studies.classify.methods import check_entries, method_notes, plan_kernel, plan_method
-from seqkern.studies.explore import planning as explore
+from seqkern.studies.folder import MODEL
 from seqkern.studies.learners import LEARNERS, STREAM_LEARNERS
-from seqkern.studies.parallel import planning as parallel
 from seqkern.studies.parallel.structure import PCA_KERNELS
 from seqkern.studies.pictures import MOST_POINTS
-from seqkern.studies.plan import Mapped, Part, Plan, Streaming
+from seqkern.studies.plan import WARNING, Mapped, Part, Plan, Streaming
 from seqkern.studies.planning import Brief, Planner
 from seqkern.studies.settings import kernel_settings, kernel_type
 from seqkern.studies.splits import check_labelled
 from seqkern.studies.stream.blocks import HOLDOUT, InPlace
+from seqkern.studies.supervised import kmers
+from seqkern.studies.supervised import planning as supervised
+from seqkern.studies.supervised.methods import check_entries, method_notes, plan_kernel, plan_method, selection_note
+from seqkern.studies.tasks import classify, explore, parallel
 
 ENOUGH_TESTS = 10_000  # further folds would each cost a pass, and narrow the interval little
 PART_SECONDS, MOST_PARTS = 20, 500
@@ -56,13 +57,14 @@ def plan(planner: Planner) -> Plan:
     notes = planner.data_notes()
     if len(names) < len(tested):
         notes.append(f"Split: of {len(tested)} folds, only {', '.join(names)} is tested, which is enough items.")
-        notes += classify.unit_notes(planner) if planner.study.task == "classify" else []
+        notes += supervised.unit_notes(planner) if planner.study.task == "classify" else []
     elif planner.study.task == "classify":
-        notes += classify.split_notes(planner)
-    return _plan(planner, extent, f"{count:,}", notes)
+        notes += supervised.split_notes(planner)
+    return _plan(Brief(planner.study, planner.about), extent, f"{count:,}", notes)
 
 
-def plan_in_place(study: Study, source: InPlace) -> Plan:
+def plan_in_place(study: Study) -> Plan:
+    source = InPlace.open(study)
     corpus, head = source.corpus, source.head()
     splits, notes = [], [f"Seed: {study.seed}."]
     if study.task == "classify":
@@ -90,16 +92,15 @@ def _plan(brief: Brief, extent: Extent, count: str, notes: list[str]) -> Plan:
     ]
     why = "as the config asks" if study.scale == "stream" else "since they are too many for a Gram matrix"
     first, *rest = brief.notes(count, features, extent.languages, maps)
-    approximate = f"The results are approximate: the items are streamed through feature maps, {why}."
+    approximate = f"{WARNING}The results are approximate: the items are streamed through feature maps, {why}."
     fields |= {
         "notes": [approximate, first, *notes, *rest, *fields["notes"]],
         "tables": [*fields["tables"], "approximation"],
         "figures": [*fields["figures"], "approximation"],
     }
     stream = _streaming(brief, extent, maps)
-    return Plan(
-        f"{brief.title} (approximate)", extent.items, 0, features, [], splits=extent.splits, stream=stream, **fields
-    )
+    title = f"{brief.title} (approximate)"
+    return Plan(brief.study, title, extent.items, 0, 0, features, [], splits=extent.splits, stream=stream, **fields)
 
 
 type Task = tuple[Study, dict[str, Any], dict[str, Any]]
@@ -112,7 +113,7 @@ def _classify(brief: Brief, extent: Extent) -> Task:
     check_entries(
         brief, {name: known for name, known in LEARNERS.items() if known.task == "classify"} | STREAM_LEARNERS
     )
-    for name in study.methods or [f"fda-{kernel}" for kernel in classify.DEFAULT_KERNELS[brief.about.kind]]:
+    for name in study.methods or [f"fda-{kernel}" for kernel in supervised.DEFAULT_KERNELS[brief.about.kind]]:
         learner, _, kernel = name.partition("-")
         if kernel and not _can_map(plan_kernel(brief, kernel)["parts"]):
             notes.append(
@@ -130,13 +131,14 @@ def _classify(brief: Brief, extent: Extent) -> Task:
     if not names:
         raise InputError(f"{notes[0]} Add a method such as fda-gak, or set `scale: exact`.")
     methods = [plan_method(brief, name, STREAM_LEARNERS) for name in dict.fromkeys(names)]
+    ranked = ["kmers"] if any(kernel_type(study, method.kernel or "") in kmers.KERNELS for method in methods) else []
     fields = {
         "methods": methods,
-        "tables": ["errors", "significance", "settings", "model", "confusion", "published"],
-        "item_tables": ["predictions"],
-        "files": ["model.npz"],
-        "figures": ["comparison", "confusion", "pca"],
-        "notes": notes + method_notes(methods),
+        "tables": [*classify.TABLES, "settings", "model", "published", *ranked],
+        "item_tables": ["predictions", "mistakes"],
+        "files": [MODEL],
+        "figures": [*classify.FIGURES, "pca", *ranked],
+        "notes": [*notes, *method_notes(methods), selection_note(study)],
     }
     return study, {method.kernel: method.kernel_settings for method in methods if method.kernel}, fields
 

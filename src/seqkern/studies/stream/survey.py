@@ -12,6 +12,7 @@ import pandas as pd
 from seqkern.data.large.marks import check_spellings
 from seqkern.errors import InputError
 from seqkern.gram.maps import SAMPLE_ITEMS
+from seqkern.studies.plan import WARNING
 from seqkern.studies.splits import check_classes, check_sides
 from seqkern.studies.stream.blocks import Block, shuffled
 
@@ -32,13 +33,13 @@ class Survey:
     sample: Block | None = None
 
     @classmethod
-    def of(cls, blocks: Iterable[Block], splits: Sequence[str], seed: int) -> Survey:
+    def of(cls, blocks: Iterable[Block], splits: Sequence[str], seed: int, labelled: bool = True) -> Survey:
         """Survey a part of a corpus. The sample doesn't depend on how the corpus is cut."""
 
         def one(block: Block) -> Survey:
             parallel, held = "language" in block.table, block.column("held")
             lots = shuffled(pd.util.hash_array(block.column("group" if parallel else "id")), seed + 1)
-            labels = block.column("label") if splits and not parallel else [""] * len(block)
+            labels = block.column("label") if labelled else [""] * len(block)
             table = block.table.assign(lot=lots, apart=(held != "") & (len(splits) == 1))
             return cls(Counter(zip(labels, held, strict=True)), Block(block.about, table, block.items))
 
@@ -67,7 +68,9 @@ class Survey:
             f"{total:,} items were read. Maps, settings and pictures come from a random {len(self.sample or ()):,}."
         ]
         if rare and total > SAMPLE_ITEMS:
-            notes.append(f"The errors say little about the classes with under {RARE} items: {', '.join(rare)}.")
+            notes.append(
+                f"{WARNING}The errors say little about the classes with under {RARE} items: {', '.join(rare)}."
+            )
         return notes
 
     def labels(self, split: str | None = None) -> Counter[str]:

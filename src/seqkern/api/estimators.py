@@ -1,0 +1,131 @@
+"""The default recipe for each kind of data, as scikit-learn estimators. Each is a study that tests nothing."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import check_array
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from seqkern.data.arrays import as_strings
+from seqkern.data.dataset import Dataset, Item, Kind
+from seqkern.methods.labels import check_labels
+from seqkern.methods.model import Model
+from seqkern.methods.model_file import load
+from seqkern.methods.targets import check_targets
+from seqkern.studies.folder import MODEL
+from seqkern.studies.run import Run, checked_study, items_of, table_of
+
+
+class Recipe(BaseEstimator):
+    """X holds series, texts, DNA or proteins, or with a `sample_rate`, waveforms. `kind` says which, if it must.
+
+    Inner folds choose the method and its settings by the metric `select_by`. The outcome is `model_`, and `settings_`
+    says what was chosen.
+    """
+
+    task: ClassVar[str]
+
+    def __init__(self, kind: Kind | None = None, sample_rate: int | None = None, select_by: str | None = None) -> None:
+        self.kind = kind
+        self.sample_rate = sample_rate
+        self.select_by = select_by
+
+    def _fit(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> None:
+        settings = {"task": self.task, "data": "arrays", **self.get_params()}
+        study = checked_study(type(self).__name__, settings)
+        about, items = items_of(self._checked(X, reset=True), study)
+        weights = np.ones(len(items)) if sample_weight is None else check_weights(sample_weight, len(items))
+        kept = np.flatnonzero(weights)
+        table = table_of(len(items), group=groups).assign(weight=weights).iloc[kept]
+        table["label"] = self._labels(y, len(items), kept)
+        table = _without_repeats(table, [items[row] for row in kept])
+        if sample_weight is not None and study.can_stream:  # A streamed study weighs all items alike.
+            study = replace(study, scale="exact")
+        run = Run(study, Dataset(about, table.reset_index(drop=True), [items[row] for row in table.index]), tests=False)
+        try:
+            run.make([MODEL])
+            self.model_: Model = load(run.folder / MODEL)
+            self.settings_ = run.folder.read("model").iloc[0].to_dict()
+        finally:
+            run.close()
+
+    def _labels(self, y: Any, count: int, kept: np.ndarray) -> list[str]:
+        raise NotImplementedError
+
+    def _checked(self, X: Any, reset: bool = False) -> Any:
+        """A table of numbers has a series in each row, and as in scikit-learn, it must keep its columns."""
+        if reset:
+            for name in {"n_features_in_", "feature_names_in_"} & set(vars(self)):
+                delattr(self, name)
+        else:
+            check_is_fitted(self, "model_")
+        X = X if hasattr(X, "__len__") or hasattr(X, "__array__") else list(X)
+        if hasattr(X, "__array__") and not hasattr(X, "ndim"):
+            X = np.asarray(X)
+        if getattr(X, "ndim", 0) in (1, 2) and self.sample_rate is None and _holds_numbers(X):
+            return validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
+        return X
+
+    def predict(self, X: Any) -> np.ndarray:
+        X = self._checked(X)
+        return self.model_.predict(X)
+
+
+class Classifier(ClassifierMixin, Recipe):
+    __doc__ = Recipe.__doc__
+    task = "classify"
+
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
+        """Items of one of the `groups`, such as a speaker's, stay together in the inner folds."""
+        self._fit(X, y, groups, sample_weight)
+        self.model_.estimator.classes_ = self.classes_
+        return self
+
+    def _labels(self, y: Any, count: int, kept: np.ndarray) -> list[str]:
+        """A study sorts labels as text, so numbers that would change places are spelt by their rank."""
+        y = check_labels(y, count)[kept]
+        self.classes_, codes = np.unique(check_labels(y, len(y)), return_inverse=True)
+        names = self.classes_.astype(str)
+        return (names[codes] if (names == np.sort(names)).all() else np.strings.zfill(codes.astype(str), 9)).tolist()
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        X = self._checked(X)
+        return self.model_.decision_function(X)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        X = self._checked(X)
+        return self.model_.predict_proba(X)
+
+
+class Regressor(RegressorMixin, Recipe):
+    __doc__ = Recipe.__doc__
+    task = "regress"
+
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
+        """Items of one of the `groups`, such as a speaker's, stay together in the inner folds."""
+        self._fit(X, y, groups, sample_weight)
+        return self
+
+    def _labels(self, y: Any, count: int, kept: np.ndarray) -> list[str]:
+        return list(map(repr, check_targets(y, count, several=False)[kept].tolist()))
+
+
+def check_weights(sample_weight: Any, count: int) -> np.ndarray:
+    return check_array(sample_weight, ensure_2d=False, dtype=np.float64)
+
+
+def _holds_numbers(X: Any) -> bool:
+    return (X.ndim == 2 or X.dtype.kind in "biufc") and not as_strings(X)
+
+
+def _without_repeats(table: pd.DataFrame, items: list[Item]) -> pd.DataFrame:
+    """Sum the weights of rows that are the same, and sort the rest by content, so that their order plays no part."""
+    keys = [hashlib.sha256(x.encode() if isinstance(x, str) else x.tobytes()).hexdigest() for x in items]
+    rows = table.assign(key=keys, row=table.index).groupby(["key", *table.filter(["label", "group"])])
+    merged = rows.agg(row=("row", "first"), weight=("weight", "sum")).set_index("row")["weight"]
+    distinct = table.loc[merged.index].assign(weight=merged)
+    return distinct.drop(columns="weight") if (merged == 1).all() else distinct

@@ -1,0 +1,77 @@
+"""From a classifier's scores to probabilities, and to decisions that give rare classes their due."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import scipy
+
+LEAST_SLOPE = 0.02
+DOUBT = np.array([5.0, 2.0])
+"""The deviations of a prior on the slope and on the power of the classes' shares. It matters only with few items."""
+
+
+def class_scores(estimator: Any, X: Any) -> np.ndarray:
+    """Return a row for each item, with a column for each class or target."""
+    if not hasattr(estimator, "classes_"):
+        return estimator.predict(X).reshape(len(X), -1)
+    scores = estimator.decision_function(X)
+    return np.c_[-scores, scores] if scores.ndim == 1 else scores
+
+
+def graded_scores(estimator: Any, X: Any) -> np.ndarray:
+    """`class_scores`, with an SVM's margins in place of its votes."""
+    return estimator.margins(X) if hasattr(estimator, "margins") else class_scores(estimator, X)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Graded scores plus `shifts` decide: the highest wins. Then softmax(slope * those + offsets) is the probability.
+
+    This is Platt's scaling for any number of classes. Only two numbers are fitted, the slope and a power of the
+    classes' shares, so that few items will do, and classes of equal size keep the estimator's own decisions.
+    """
+
+    slope: float
+    shifts: list[float]
+    offsets: list[float]
+
+    @classmethod
+    def fit(
+        cls, scores: np.ndarray, truth: np.ndarray, weights: np.ndarray, costs: Callable[[np.ndarray], np.ndarray]
+    ) -> Self:
+        """Fit on held-out items. `costs` takes the classes' shares, and returns what it costs to miss each."""
+        classes, weights = scores.shape[1], weights / weights.mean() if len(weights) else weights
+        counts = np.bincount(truth, weights, classes).clip(0.5)
+        logs = np.log(counts) - np.log(counts).mean()
+        leads = np.diff(np.partition(scores, -2, axis=1)[:, -2:])
+        unit = float(leads.mean()) if leads.any() else 1.0
+        slope, power = _most_likely((scores - scores.max(axis=1, keepdims=True)) / unit, logs, truth, weights)
+        due = np.log(costs(counts / counts.sum()).clip(1e-300))
+        due -= due.mean()
+        return cls(slope / unit, ((power * logs + due) * unit / slope).tolist(), (-due).tolist())
+
+    @classmethod
+    def mean(cls, calibrations: Sequence[Self]) -> Self:
+        slopes, shifts, offsets = zip(*((c.slope, c.shifts, c.offsets) for c in calibrations), strict=True)
+        return cls(float(np.mean(slopes)), np.average(shifts, 0, slopes).tolist(), np.mean(offsets, 0).tolist())
+
+    def probabilities(self, shifted: np.ndarray) -> np.ndarray:
+        return scipy.special.softmax(self.slope * shifted + self.offsets, axis=1)
+
+
+def _most_likely(scores: np.ndarray, logs: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> list[float]:
+    """Return the slope and the power. As with Platt, no target is certain, so that separable classes have an answer."""
+    doubt = 2 / (len(truth) + 2)
+    targets = weights[:, None] * ((1 - doubt) * (truth[:, None] == np.arange(len(logs))) + doubt / len(logs))
+
+    def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = point[0] * scores + point[1] * logs
+        logits -= logits.max(axis=1, keepdims=True)
+        logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
+        gaps, apart = weights[:, None] * np.exp(logits) - targets, (point - 1) / DOUBT
+        gradient = np.array([np.vdot(gaps, scores), gaps.sum(axis=0) @ logs]) + apart / DOUBT
+        return apart @ apart / 2 - np.vdot(targets, logits), gradient
+
+    return scipy.optimize.fmin_l_bfgs_b(loss, np.ones(2), bounds=[(LEAST_SLOPE, None), (None, None)])[0].tolist()

@@ -1,1 +1,0 @@
-"""Classification: nested selection, its tables and its illustrations."""

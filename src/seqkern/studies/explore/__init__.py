@@ -1,1 +1,0 @@
-"""Exploring data that need no labels: the matrix, PCA, clusters and outliers."""

@@ -1,1 +1,0 @@
-"""Regression, which selects and tests as classification does, under the squared error."""

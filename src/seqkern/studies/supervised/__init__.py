@@ -1,0 +1,1 @@
+"""What the tasks that learn from labels share: their plan, the choice of settings, and their tables."""

@@ -1,0 +1,47 @@
+"""Regression, which selects and tests as classification does."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from seqkern.studies.folder import Folder
+from seqkern.studies.plan import Plan
+from seqkern.studies.planning import Planner
+from seqkern.studies.splits import outer_splits
+from seqkern.studies.steps import Step
+from seqkern.studies.supervised.comparison import Comparison
+from seqkern.studies.supervised.planning import DEFAULT_KERNELS, learning_steps, plan_methods
+from seqkern.studies.supervised.tables import RUN
+from seqkern.studies.supervised.verdict import metrics_table
+
+divide = partial(outer_splits, stratified=False)
+
+
+def plan(planner: Planner) -> Plan:
+    defaults = [f"{learner}-{kernel}" for kernel in DEFAULT_KERNELS[planner.about.kind] for learner in ("ridge", "svr")]
+    note = "error_pct is the squared error as a share of the test targets' variance: 100 is no better than their mean."
+    return plan_methods(planner, defaults, ["metrics", "errors"], ["regression", "comparison"], [note])
+
+
+def steps(plan: Plan) -> Iterator[Step]:
+    return learning_steps(plan, "studies.tasks.regress:compare", [])
+
+
+def compare(folder: Folder) -> None:
+    found = Comparison.write(folder, losses)
+    metrics = metrics_table(found.runs, "regress", found.trained.to_numpy(float).mean(keepdims=True))
+    folder.write(metrics=metrics, errors=errors_table(metrics, len(found.runs[found.saved].truth)))
+
+
+def losses(predictions: pd.DataFrame) -> np.ndarray:
+    """Return each squared error, as a share of the targets' variance."""
+    truth, predicted = (predictions[column].to_numpy(float) for column in ("label", "predicted"))
+    return np.square(predicted - truth) / (truth.var() or np.nan)
+
+
+def errors_table(metrics: pd.DataFrame, count: int) -> pd.DataFrame:
+    of = {name: rows.set_index(RUN) for name, rows in metrics.groupby("metric")}
+    errors = (100 * (1 - of["r2"][["value", "ci_high", "ci_low"]])).set_axis(["error_pct", "ci_low", "ci_high"], axis=1)
+    return errors.round(3).assign(n_test=count, **{n: of[n]["value"] for n in ("rmse", "mae", "r2")}).reset_index()

@@ -1,0 +1,1 @@
+"""What runs inside Snakemake: its jobs, its messages in the terminal, and its lock."""

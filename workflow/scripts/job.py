@@ -1,0 +1,3 @@
+from seqkern.workflow.job import run_job
+
+run_job(snakemake)  # noqa: F821 (Snakemake defines it)
