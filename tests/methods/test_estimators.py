@@ -6,7 +6,7 @@ from reference.items import warped_waves
 from sklearn.base import BaseEstimator, clone
 from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import cross_val_predict
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_sample_weight_equivalence_on_dense_data, parametrize_with_checks
 
 import seqkern as sk
 from seqkern.methods import base
@@ -46,7 +46,7 @@ def build(cls, kernel):
 
 def expected_failures(estimator):
     if estimator.kernel != "precomputed":
-        return {}
+        return {"check_sample_weight_equivalence_on_dense_data": "the kernel takes its width from unweighted items"}
     failures = dict.fromkeys(GIVE_FEATURES, "gives features where a kernel matrix is needed")
     if isinstance(estimator, sk.EnclosingSphere):
         failures |= dict.fromkeys(GIVE_NO_DIAGONAL, "predicts from a linear kernel's values without its diagonal")
@@ -59,6 +59,12 @@ def expected_failures(estimator):
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("cls", [sk.KernelFDA, sk.KernelRidge, sk.KernelPLS])
+def test_scikit_learn_check_of_weights_with_a_fixed_kernel(cls):
+    """The SVMs and k-means are too inexact for this check, as scikit-learn's own are."""
+    check_sample_weight_equivalence_on_dense_data(cls.__name__, cls(sk.Gaussian(2.0)))
 
 
 @pytest.mark.parametrize("cls", INDUCTIVE)

@@ -6,47 +6,48 @@ from seqkern.compute.jit import inline, jit
 
 
 @jit
-def hartigan(gram: np.ndarray, labels: np.ndarray, count: int, tolerance: float) -> float:
-    """Move one item at a time to the cluster that lowers the sum of squares most, and return that sum.
+def hartigan(gram: np.ndarray, weights: np.ndarray, labels: np.ndarray, count: int, tolerance: float) -> float:
+    """Move one item at a time to the cluster that lowers the weighted sum of squares most, and return that sum.
 
     An item's distance from its own cluster is taken without it, so a heavy diagonal can't hold it in place. Each
-    move lowers the sum whether the matrix is definite or not, and the last item of a cluster stays.
+    move lowers the sum whether the matrix is definite or not. An item with all or nearly all of its cluster's weight
+    stays, since what it left behind would be lost in rounding.
     """
     n = len(gram)
     sums, sizes, totals = np.zeros((count, n)), np.zeros(count), np.zeros(count)
     for i in range(n):
-        sizes[labels[i]] += 1
-        row, into = gram[i], sums[labels[i]]
+        row, weight, into = gram[i], weights[i], sums[labels[i]]
+        sizes[labels[i]] += weight
         for j in range(n):
-            into[j] += row[j]
+            into[j] += weight * row[j]
     for i in range(n):
-        totals[labels[i]] += sums[labels[i], i]
+        totals[labels[i]] += weights[i] * sums[labels[i], i]
     moved = True
     while moved:
         moved = False
         for i in range(n):
-            old, own = labels[i], gram[i, i]
-            if sizes[old] == 1:
+            old, weight, own = labels[i], weights[i], weights[i] ** 2 * gram[i, i]
+            if weight > 0.999 * sizes[old]:
                 continue
-            without = totals[old] - 2 * sums[old, i] + own
-            new, best = old, totals[old] / sizes[old] - without / (sizes[old] - 1) + tolerance
+            without = totals[old] - 2 * weight * sums[old, i] + own
+            new, best = old, totals[old] / sizes[old] - without / (sizes[old] - weight) + tolerance
             for c in range(count):
-                gain = (totals[c] + 2 * sums[c, i] + own) / (sizes[c] + 1) - totals[c] / sizes[c]
+                gain = (totals[c] + 2 * weight * sums[c, i] + own) / (sizes[c] + weight) - totals[c] / sizes[c]
                 if c != old and gain > best:
                     new, best = c, gain
             if new != old:
                 totals[old] = without
-                totals[new] += 2 * sums[new, i] + own
-                sizes[old] -= 1
-                sizes[new] += 1
+                totals[new] += 2 * weight * sums[new, i] + own
+                sizes[old] -= weight
+                sizes[new] += weight
                 labels[i], moved = new, True
                 row, source, into = gram[i], sums[old], sums[new]
                 for j in range(n):
-                    source[j] -= row[j]
-                    into[j] += row[j]
+                    source[j] -= weight * row[j]
+                    into[j] += weight * row[j]
     inertia = 0.0
     for i in range(n):
-        inertia += gram[i, i] - sums[labels[i], i] / sizes[labels[i]]
+        inertia += weights[i] * (gram[i, i] - sums[labels[i], i] / sizes[labels[i]])
     return inertia
 
 

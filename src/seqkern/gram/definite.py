@@ -34,27 +34,39 @@ class Repair:
     share: float
 
     @classmethod
-    def of(cls, gram: np.ndarray, means: np.ndarray, variance: float, negative: float, cap: float) -> Self:
+    def of(
+        cls,
+        gram: np.ndarray,
+        means: np.ndarray,
+        variance: float,
+        negative: float,
+        cap: float,
+        weights: np.ndarray | None,
+    ) -> Self:
         """Take all items as landmarks, or where they are many, ten for each direction that can escape the damping.
 
-        `negative` is the size of the least eigenvalue, and `cap` the most variance along a direction.
+        `negative` is the size of the least eigenvalue, and `cap` the most variance along a direction. Any `weights`
+        have a mean of 1.
         """
         count = int(np.clip(10 * len(gram) * variance / negative, FEWEST_LANDMARKS, MOST_LANDMARKS))
         landmarks = np.sort(np.random.default_rng(0).permutation(len(gram))[:count])
         whole, unit = len(landmarks) == len(gram), negative * len(landmarks) / len(gram)
         # Single precision halves the time. It will do where its errors are far below the damping.
         kind = "f4" if negative > CLEARLY_NEGATIVE * variance else "f8"
-        block = Centred.of(gram if whole else submatrix(gram, landmarks, landmarks)).matrix
-        block = np.divide(block, unit, out=block).astype(kind, copy=False).T
+        block = gram if whole else submatrix(gram, landmarks, landmarks)
+        centred = Centred.of(block, None if weights is None else weights[landmarks])
+        block = np.divide(centred.matrix, unit, out=centred.matrix).astype(kind, copy=False).T
+        roots = np.sqrt(centred.weights, dtype=kind)
+        del centred  # which frees the matrix in double precision
         values, vectors = scipy.linalg.eigh(block, driver="evd", overwrite_a=True, check_finite=False)
         noisiest = max(-values[0], 1)
         if not (kept := values > LEAST_KEPT * noisiest).any():
             raise InputError("The matrix is far from a kernel's. If it holds distances d, give exp(-d^2) instead.")
         own = values[kept]
         gains = np.minimum(1 / own.clip(DAMPED * noisiest), cap * len(block) / unit / own**2)
-        directions = vectors[:, kept] * np.sqrt(gains)
+        directions = vectors[:, kept] * np.sqrt(gains) * roots[:, None]
         directions -= directions.mean(axis=0)
-        if whole:
+        if whole and weights is None:
             features = directions * own
         else:
             rows = gram.take(landmarks, axis=1) - means[landmarks]
@@ -79,8 +91,13 @@ class Definite:
     repair: Repair | None = None
 
     @classmethod
-    def of(cls, gram: np.ndarray, surely_definite: bool = False, cap: float = math.inf) -> Self:
-        """With a `cap`, directions along which the items vary more than that are shrunk to it."""
+    def of(
+        cls, gram: np.ndarray, surely_definite: bool = False, cap: float = math.inf, weights: np.ndarray | None = None
+    ) -> Self:
+        """With a `cap`, directions along which the items vary more than that are shrunk to it.
+
+        The items' `weights` shape a repair, but have no say in whether one is needed.
+        """
         means = gram @ np.full(len(gram), 1 / len(gram))
         if not np.isfinite(means).all():
             raise InputError("The kernel's values overflow. Standardise the data, as with standardize=True.")
@@ -88,7 +105,10 @@ class Definite:
         variance = max(float(gram.diagonal().mean() - means.mean()), noise)
         negative = 0.0 if surely_definite else -least_eigenvalue(gram)
         if negative > CLEARLY_NEGATIVE * variance + noise or cap < math.inf:
-            repair = Repair.of(gram, means, variance, max(negative, noise / LEAST_KEPT), cap)
+            if weights is not None:
+                weights = weights / weights.mean()
+                negative = -least_eigenvalue(Centred.of(gram, weights).matrix)
+            repair = Repair.of(gram, means, variance, max(negative, noise / LEAST_KEPT), cap, weights)
             matrix = repair.features @ repair.features.T
             return cls(matrix, means, float(matrix.diagonal().mean()), repair)
         if np.abs(means).max() > FAR_OFF * variance:

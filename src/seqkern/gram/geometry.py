@@ -56,21 +56,38 @@ def repair_gram(K: Any) -> tuple[np.ndarray, float]:
 
 @dataclass(frozen=True)
 class Centred:
-    """A centred Gram matrix, the column `means` that it had, and the size below which an eigenvalue is `noise`."""
+    """A centred Gram matrix, the column `means` that it had, and the size below which an eigenvalue is `noise`.
+
+    Where items have `weights`, the means are weighted, and each row and column is multiplied by the root of its item's
+    weight. The matrix then has the eigenvalues that it would have if each item were repeated that many times.
+    """
 
     matrix: np.ndarray
     means: np.ndarray
     noise: float
+    weights: np.ndarray
 
     @classmethod
-    def of(cls, gram: np.ndarray) -> Self:
-        means = gram.mean(axis=0)
-        return cls(_centre(gram, means, means), means, rounding_noise(gram, means))
+    def of(cls, gram: np.ndarray, weights: np.ndarray | None = None) -> Self:
+        if weights is None:
+            means = gram.mean(axis=0)
+            return cls(_centre(gram, means, means), means, rounding_noise(gram, means), np.ones(len(gram)))
+        shares, roots = weights / weights.sum(), np.sqrt(weights)
+        means = shares @ gram
+        matrix = gram - means
+        matrix -= (means - shares @ means)[:, None]
+        matrix *= roots
+        matrix *= roots[:, None]
+        return cls(matrix, means, rounding_noise(gram, means) * weights.mean(), weights)
+
+    def scaled(self, rows: np.ndarray) -> np.ndarray:
+        """Multiply each item's entry or row by the root of its weight."""
+        return (rows.T * np.sqrt(self.weights)).T
 
     @property
     def variance(self) -> float:
         """The mean squared distance of the items from their mean. It is never quite 0."""
-        return max(float(self.matrix.diagonal().mean()), self.noise)
+        return float(max(self.matrix.diagonal().mean(), self.noise) / self.weights.mean())
 
 
 def cholesky(gram: np.ndarray, shift: float) -> np.ndarray | None:

@@ -12,6 +12,7 @@ from seqkern.errors import InputError
 from seqkern.features.profile import Profile
 from seqkern.gram.geometry import Centred, check_symmetric
 from seqkern.kernels.base import Items, Kernel
+from seqkern.methods.weights import Weights, check_weights
 from seqkern.progress import Progress
 
 CHUNK_VALUES = 2**22
@@ -71,6 +72,20 @@ class KernelMethod(BaseEstimator):
         check_is_fitted(self, "support_")
         return self._check_items(X, reset=False)
 
+    def _weigh(self, items: Items, y: Any, sample_weight: Any) -> tuple[Items, Any, Weights, np.ndarray]:
+        """Return the training items that have any weight, with their y, their weights and their indices.
+
+        Neither the kernel nor the solver sees the others. libsvm would misnumber its support vectors after them.
+        """
+        weights = None if sample_weight is None else check_weights(sample_weight, len(items))
+        if weights is None or weights.all():
+            return items, y, weights, np.arange(len(items))
+        kept = np.flatnonzero(weights)
+        y = None if y is None else np.asarray(y)[kept]
+        if isinstance(self, ClassifierMixin) and (y == y[0]).all():
+            raise InputError(f"sample_weight leaves one class only, {y[0]}. A classifier needs two classes or more.")
+        return items[np.ix_(kept, kept)] if self._precomputed else self._select(items, kept), y, weights[kept], kept
+
     def _fit_gram(self, items: Items, y: Any = None) -> np.ndarray:
         """Fit the kernel on the training items, and return their matrix. Treat it as read-only."""
         return items if self._precomputed else self.kernel_.fit(items, y)(items)
@@ -123,8 +138,8 @@ class KernelMethod(BaseEstimator):
 class KernelExpansion(KernelMethod):
     """A method that fits linear functions in feature space: f(x) = sum_i dual_coef_[i] K(x, x_i) + intercept_."""
 
-    def _fit_centred(self, items: Items, y: Any = None) -> Centred:
-        return Centred.of(self._fit_symmetric(items, y))
+    def _fit_centred(self, items: Items, y: Any = None, weights: Weights = None) -> Centred:
+        return Centred.of(self._fit_symmetric(items, y), weights)
 
     def _keep_expansion(self, items: Items, gram: Centred, coefficients: np.ndarray) -> None:
         self.dual_coef_, self.intercept_ = self._expansion(gram, coefficients)
@@ -133,7 +148,8 @@ class KernelExpansion(KernelMethod):
     @staticmethod
     def _expansion(gram: Centred, coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return functions of the centred kernel as coefficients and intercepts for rows that are not centred."""
-        coefficients = coefficients - coefficients.mean(axis=0)
+        coefficients = gram.scaled(coefficients)
+        coefficients -= np.multiply.outer(gram.weights, coefficients.sum(axis=0) / gram.weights.sum())
         return coefficients, -gram.means @ coefficients
 
     def _evaluate(self, X: Any) -> np.ndarray:

@@ -43,18 +43,25 @@ class Clustering(ClusterMixin, KernelMethod):
 class KernelKMeans(Clustering):
     """Minimise `inertia_`, the summed squared distances in feature space from the items to their clusters' means."""
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        items = self._check_training(X)
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        every = self._check_training(X)
+        items, y, weights, kept = self._weigh(every, y, sample_weight)
+        if len(kept) < self.n_clusters:
+            raise InputError(f"Only {len(kept)} items have a weight above 0, too few for n_clusters={self.n_clusters}.")
+        weights = np.ones(len(kept)) if weights is None else weights
         gram, rng = np.ascontiguousarray(self._fit_symmetric(items, y)), check_random_state(self.random_state)
-        tolerance = 1e-14 * len(gram) * max(np.abs(gram.diagonal()).max(), np.abs(gram[0]).max())
-        starts = [_seed(gram, self.n_clusters, rng) for _ in range(self.n_init)]
-        inertias = np.array([hartigan(gram, labels, self.n_clusters, tolerance) for labels in starts])
+        tolerance = 1e-14 * weights.sum() * max(np.abs(gram.diagonal()).max(), np.abs(gram[0]).max())
+        starts = [_seed(gram, weights, self.n_clusters, rng) for _ in range(self.n_init)]
+        inertias = np.array([hartigan(gram, weights, labels, self.n_clusters, tolerance) for labels in starts])
         best = np.argmax(inertias <= inertias.min() + tolerance)
         self.labels_, self.inertia_ = _renumber(starts[best]), float(inertias[best])
-        members = self.labels_[:, None] == np.arange(self.n_clusters)
+        members = weights[:, None] * (self.labels_[:, None] == np.arange(self.n_clusters))
         self.dual_coef_ = members / members.sum(axis=0)
         self.centre_squares_ = (self.dual_coef_ * (gram @ self.dual_coef_)).sum(axis=0)
-        self._keep(items, np.arange(len(items)))
+        self._keep(every, kept)
+        if len(kept) < len(every):  # the items without weight join the nearest mean
+            labels, self.labels_ = self.labels_, self.predict(X)
+            self.labels_[kept] = labels
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -108,15 +115,15 @@ def _originals(gram: np.ndarray, clusters: int) -> np.ndarray:
     return firsts if len(set(firsts)) > 4 * clusters else np.arange(len(gram))
 
 
-def _seed(gram: np.ndarray, count: int, rng: np.random.RandomState) -> np.ndarray:
+def _seed(gram: np.ndarray, weights: np.ndarray, count: int, rng: np.random.RandomState) -> np.ndarray:
     """Pick `count` different items by greedy k-means++, and give each item the label of the nearest."""
     diagonal, labels = gram.diagonal().copy(), np.zeros(len(gram), dtype=np.int64)
     nearest, free = np.full(len(gram), np.inf), np.ones(len(gram))
     for label in range(count):
-        odds = np.cumsum(nearest if label and nearest.any() else free)
+        odds = np.cumsum(weights * (nearest if label and nearest.any() else free))
         picks = np.searchsorted(odds, odds[-1] * rng.random(2 + int(np.log(count)) if label else 1), side="right")
         squares = np.minimum(nearest, (diagonal[picks, None] + diagonal - 2 * gram[picks]).clip(0))
-        best = squares.sum(axis=1).argmin()
+        best = (weights * squares).sum(axis=1).argmin()
         labels[squares[best] < nearest] = labels[picks[best]] = label
         nearest, free[picks[best]] = squares[best], 0
     return labels

@@ -28,19 +28,22 @@ class KernelFDA(ScoringClassifier, TransformerMixin, KernelExpansion):
     def check_params(self) -> None:
         check_number("reg", self.reg)
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
-        self.classes_, codes = np.unique(check_labels(y, len(items)), return_inverse=True)
+        items, y, weights, kept = self._weigh(items, check_labels(y, len(items)), sample_weight)
+        self.classes_, codes = np.unique(y, return_inverse=True)
         members = codes[:, None] == np.arange(len(self.classes_))
-        self.priors_ = members.mean(axis=0)
-        indicators = (members - self.priors_) / np.sqrt(self.priors_)
-        gram = self._fit_centred(items, codes)
+        gram = self._fit_centred(items, codes, weights)
+        sizes = gram.weights @ members
+        self.priors_ = sizes / sizes.sum()
+        indicators = gram.scaled(members - self.priors_) / np.sqrt(self.priors_)
         span, self.repair_ = solve_ridge(gram, indicators, self.reg * gram.variance)
         fitted = gram.matrix @ span
-        rotation = fisher_rotation(indicators.T @ fitted / len(items))
-        self.centroids_ = (members / members.sum(axis=0)).T @ fitted @ rotation
+        rotation = fisher_rotation(indicators.T @ fitted / sizes.sum())
+        self.centroids_ = gram.scaled(members / sizes).T @ fitted @ rotation
         self._keep_expansion(items, gram, span @ rotation)
+        self.support_ = kept[self.support_]
         return self
 
     def transform(self, X: Any) -> np.ndarray:

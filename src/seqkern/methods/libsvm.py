@@ -14,6 +14,7 @@ from seqkern.errors import InputError
 from seqkern.gram.definite import Definite
 from seqkern.kernels.base import Items
 from seqkern.methods.base import KernelMethod
+from seqkern.methods.weights import Weights
 
 STIFF = 1e3
 """The solver's steps grow with C times the items' variance in feature space. Above this, they get a limit."""
@@ -43,15 +44,15 @@ class SupportVectorMachine(KernelMethod, ABC):
         """Return the functions without their intercepts, from kernel values with the support."""
 
     @abstractmethod
-    def _solve(self, gram: Definite, y: np.ndarray) -> Any:
+    def _solve(self, gram: Definite, y: np.ndarray, weights: Weights) -> Any:
         """Return scikit-learn's estimator, as `solve` fitted it."""
 
-    def _fit_solver(self, matrix: np.ndarray, y: np.ndarray) -> tuple[Any, Definite]:
+    def _fit_solver(self, matrix: np.ndarray, y: np.ndarray, weights: Weights) -> tuple[Any, Definite]:
         """On unscaled values the solver makes no headway. It then gets the large directions shrunk, but still free."""
-        gram = Definite.of(matrix, self._surely_definite)
-        if (solver := self._solve(gram, y)).fit_status_:
-            gram = Definite.of(matrix, self._surely_definite, cap=NEARLY_FREE / solver.C)
-            solver = self._solve(gram, y)
+        gram = Definite.of(matrix, self._surely_definite, weights=weights)
+        if (solver := self._solve(gram, y, weights)).fit_status_:
+            gram = Definite.of(matrix, self._surely_definite, NEARLY_FREE / _mean_cost(solver, weights), weights)
+            solver = self._solve(gram, y, weights)
         if solver.fit_status_:
             raise InputError(
                 f"The solver makes no headway, as the kernel's values are too large for C={solver.C:g}. Standardise "
@@ -73,9 +74,9 @@ class SupportVectorMachine(KernelMethod, ABC):
         self.dual_coef_ = coefficients.T
 
 
-def solve(solver: Any, gram: Definite, y: np.ndarray, classes: int = 2) -> Any:
+def solve(solver: Any, gram: Definite, y: np.ndarray, weights: Weights, classes: int = 2) -> Any:
     """Return the solver, fitted unless it reached its limit. It ignores Ctrl-C, so it gets a thread of its own."""
-    if (solver.C or 0) * gram.variance > STIFF:
+    if _mean_cost(solver, weights) * gram.variance > STIFF:
         steps = max(STEPS_AN_ITEM * len(y), MOST_WORK / len(y))
         solver.max_iter = int(steps / (classes - 1))  # for each pair of classes
     outcome: Future[Any] = Future()
@@ -83,7 +84,7 @@ def solve(solver: Any, gram: Definite, y: np.ndarray, classes: int = 2) -> Any:
     def work() -> None:
         try:
             with config_context(assume_finite=True):
-                outcome.set_result(solver.fit(gram.matrix, y))
+                outcome.set_result(solver.fit(gram.matrix, y, weights))
         except Exception as error:
             outcome.set_exception(error)
 
@@ -92,3 +93,8 @@ def solve(solver: Any, gram: Definite, y: np.ndarray, classes: int = 2) -> Any:
         while not outcome.done():
             wait([outcome], timeout=0.25)  # an endless wait would miss Ctrl-C on Windows
     return outcome.result()
+
+
+def _mean_cost(solver: Any, weights: Weights) -> float:
+    """An item's weight multiplies C."""
+    return (solver.C or 0) * (1 if weights is None else weights.mean())

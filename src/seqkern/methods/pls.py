@@ -29,16 +29,18 @@ class KernelPLS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MultiOutputMi
     def check_params(self) -> None:
         check_integer("n_components", self.n_components)
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
-        y = check_targets(y, len(items))
-        gram, targets = self._fit_centred(items, y), y - y.mean(axis=0)
+        items, y, weights, kept = self._weigh(items, check_targets(y, len(items)), sample_weight)
+        gram, mean = self._fit_centred(items, y, weights), np.average(y, axis=0, weights=weights)
+        targets = gram.scaled(y - mean)
         duals, scores, lengths = solve_pls(gram, targets.reshape(len(y), -1), self.n_components)
         self.n_components_ = len(lengths)
         self.rotations_, self.offsets_ = self._expansion(gram, duals.T * lengths)
         self._keep_expansion(items, gram, duals.T @ (scores @ targets))
-        self.intercept_ += y.mean(axis=0)
+        self.intercept_ += mean
+        self.support_ = kept[self.support_]
         return self
 
     def predict(self, X: Any) -> np.ndarray:

@@ -23,14 +23,15 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelExpansion):
     def check_params(self) -> None:
         check_number("alpha", self.alpha)
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
-        y = check_targets(y, len(items))
-        gram = self._fit_centred(items, y)
-        coefficients, self.repair_ = solve_ridge(gram, y - y.mean(axis=0), self.alpha)
+        items, y, weights, kept = self._weigh(items, check_targets(y, len(items)), sample_weight)
+        gram, mean = self._fit_centred(items, y, weights), np.average(y, axis=0, weights=weights)
+        coefficients, self.repair_ = solve_ridge(gram, gram.scaled(y - mean), self.alpha)
         self._keep_expansion(items, gram, coefficients)
-        self.intercept_ += y.mean(axis=0)
+        self.intercept_ += mean
+        self.support_ = kept[self.support_]
         return self
 
     def predict(self, X: Any) -> np.ndarray:

@@ -13,6 +13,7 @@ from seqkern.gram.definite import Definite
 from seqkern.kernels.base import Kernel
 from seqkern.methods.labels import check_labels
 from seqkern.methods.libsvm import SupportVectorMachine, solve
+from seqkern.methods.weights import Weights
 from seqkern.parameters import check_choice, check_number
 
 NU_LEVELS = {"low": 0.1, "medium": 0.3, "high": 0.6}
@@ -28,16 +29,18 @@ class SupportVectorClassifier(ClassifierMixin, SupportVectorMachine):
 
     n_support_: np.ndarray | None
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         self.check_params()
         items = self._check_items(X, reset=True)
-        y = check_labels(y, len(items))
-        solver, gram = self._fit_solver(self._fit_symmetric(items, y.astype(int) if y.dtype.kind == "f" else y), y)
+        items, y, weights, kept = self._weigh(items, check_labels(y, len(items)), sample_weight)
+        matrix = self._fit_symmetric(items, y.astype(int) if y.dtype.kind == "f" else y)
+        solver, gram = self._fit_solver(matrix, y, weights)
         self.classes_ = solver.classes_
         self.n_support_ = solver.n_support_
         self.dual_coef_ = solver.dual_coef_
         self.intercept_ = solver.intercept_
         self._keep_solution(items, gram, solver.support_)
+        self.support_ = kept[self.support_]
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -115,8 +118,12 @@ class KernelSVC(SupportVectorClassifier):
         else:
             check_choice("class_weight, unless it is a dict,", self.class_weight, (None, "balanced"))
 
-    def _solve(self, gram: Definite, y: np.ndarray) -> SVC:
-        return solve(SVC(kernel="precomputed", C=self.C, class_weight=self.class_weight), gram, y, len(np.unique(y)))
+    def _solve(self, gram: Definite, y: np.ndarray, weights: Weights) -> SVC:
+        classes, sizes = _class_sizes(y, weights)
+        class_weight = self.class_weight
+        if class_weight == "balanced" and weights is not None:  # SVC would balance the counts, not the weights
+            class_weight = dict(zip(classes, sizes.mean() / sizes, strict=True))
+        return solve(SVC(kernel="precomputed", C=self.C, class_weight=class_weight), gram, y, weights, len(classes))
 
 
 class KernelNuSVC(SupportVectorClassifier):
@@ -137,38 +144,45 @@ class KernelNuSVC(SupportVectorClassifier):
         else:
             check_number("nu", self.nu, most=1)
 
-    def _solve(self, gram: Definite, y: np.ndarray) -> SVC | NuSVC:
-        classes, sizes = np.unique(y, return_counts=True)
+    def _solve(self, gram: Definite, y: np.ndarray, weights: Weights) -> SVC | NuSVC:
+        classes, sizes = _class_sizes(y, weights)
         bound = 2 * sizes.min() / (sizes.min() + sizes.max())
         nu = NU_LEVELS[self.nu] * bound if isinstance(self.nu, str) else self.nu
         if nu >= bound:
             raise InputError(
-                f"nu={nu:g} is infeasible: the class {classes[sizes.argmin()]} has {sizes.min()} training items and "
-                f"the largest {sizes.max()}, so nu must be below {bound:.3g}. Lower it, or give 'medium'."
+                f"nu={nu:g} is infeasible: the class {classes[sizes.argmin()]} has {sizes.min():.7g} training items "
+                f"and the largest {sizes.max():.7g}, so nu must be below {bound:.3g}. Lower it, or give 'medium'."
             )
         for step in range(4):
             self.nu_: float | None = nu + (bound - nu) * (1 - 0.5**step)
-            if solver := _with_margin(gram, y, self.nu_):
+            if solver := _with_margin(gram, y, weights, self.nu_):
                 break
         else:
-            self.nu_, solver = None, solve(SVC(kernel="precomputed", C=1 / gram.variance), gram, y)
+            self.nu_, solver = None, solve(SVC(kernel="precomputed", C=1 / gram.variance), gram, y, weights)
         if self.nu_ != nu and not isinstance(self.nu, str):
             used = f"nu={self.nu_:.3g}" if self.nu_ else "the soft-margin SVM"
             warnings.warn(f"The classes overlap too much for a margin at nu={nu:g}, so {used} was used.", stacklevel=3)
         return solver
 
 
-def _with_margin(gram: Definite, y: np.ndarray, nu: float) -> NuSVC | None:
+def _class_sizes(y: np.ndarray, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+    classes, codes = np.unique(y, return_inverse=True)
+    return classes, np.bincount(codes, weights)
+
+
+def _with_margin(gram: Definite, y: np.ndarray, weights: Weights, nu: float) -> NuSVC | None:
     """Return the fitted nu-SVM, unless two classes have a margin that is lost in the tolerance, or negative.
 
-    libsvm divides coefficients of at most 1 by the margin, so those are then huge, infinite or of the wrong sign.
+    libsvm divides coefficients of at most their items' weights by the margin, so those are then huge, infinite or of
+    the wrong sign. Only the weights' ratios matter, and a mean of 1 suits the tolerance.
     """
     tolerance = 1e-3 * gram.variance
+    weights = np.ones(len(y)) if weights is None else weights / weights.mean()
     try:
-        solver = solve(NuSVC(kernel="precomputed", nu=nu, tol=tolerance), gram, y)
+        solver = solve(NuSVC(kernel="precomputed", nu=nu, tol=tolerance), gram, y, weights)
     except ValueError:  # they are infinite
         return None
     count = len(solver.classes_)
     against_later = np.arange(count - 1)[:, None] >= np.repeat(np.arange(count), solver.n_support_)
-    sizes = solver.dual_coef_[against_later] * (-1 if count == 2 else 1)
+    sizes = (solver.dual_coef_ / weights[solver.support_])[against_later] * (-1 if count == 2 else 1)
     return solver if sizes.min() >= 0 and 3 * tolerance * sizes.max() < 1 else None
