@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri
+from scipy.special import expit, ndtr, ndtri
 
-from seqkern.studies.supervised.auc import auc_table
-from seqkern.studies.intervals import error_interval
-from seqkern.studies.regress.tables import share_interval
+from seqkern.studies.supervised.auc import auc_interval
+from seqkern.studies.intervals import error_interval, unexplained_interval
+from seqkern.studies.supervised.metrics import METRICS
+from seqkern.studies.supervised.tested import Tested
 
 SHARE, ERROR, AUC = 0.5, 0.2, 0.8
 Trial = tuple[float, float, float]
@@ -41,7 +42,7 @@ def normal(rng: np.random.Generator, units: np.ndarray, share: float) -> np.ndar
 def regression(design: Design, rng: np.random.Generator) -> Trial:
     units = design.units(rng)
     truth, gaps = normal(rng, units, design.targets), np.sqrt(SHARE) * normal(rng, units, design.errors)
-    low, high = share_interval(truth, gaps, units)
+    low, high = unexplained_interval(truth, gaps, units)
     return low, SHARE, high
 
 
@@ -58,9 +59,34 @@ def auc(design: Design, rng: np.random.Generator) -> Trial:
     if positive.all() or not positive.any():
         return auc(design, rng)
     scores = np.where(positive, 1, -1) * (ndtri(AUC) / np.sqrt(2) + normal(rng, units, design.errors))
-    table = pd.DataFrame({"group": units, "label": positive, "score": scores}).assign(method="", features="", split="")
-    found = auc_table(table, pd.DataFrame()).iloc[0]
-    return found["ci_low"], AUC, found["ci_high"]
+    low, high = auc_interval(pd.DataFrame({"group": units, "positive": positive, "score": scores, "split": 0}))
+    return low, AUC, high
+
+
+def of_metric(name: str) -> Callable[[Design, np.random.Generator], Trial]:
+    """A fifth of the items are positive. The true value is that on very many independent items."""
+    metric = METRICS[name]
+
+    def draw(design: Design, rng: np.random.Generator) -> Tested:
+        units = design.units(rng)
+        truth, noise = normal(rng, units, design.targets), normal(rng, units, design.errors)
+        rest = np.ones(len(units)), 0 * units, units
+        if metric.task == "regress":
+            return Tested(truth, truth + np.sqrt(SHARE) * noise, np.empty((len(units), 0)), *rest)
+        positive = truth > ndtri(0.8)
+        if positive.all() or not positive.any():
+            return draw(design, rng)
+        logits = 2 * np.where(positive, 1, -1) * (1 + noise)
+        return Tested(1 * positive, 1 * (logits > 0), expit(np.c_[-logits, logits]), *rest, positive=1)
+
+    true = metric.measure(draw(Design(200_000, size=1), np.random.default_rng(1)))
+
+    def trial(design: Design, rng: np.random.Generator) -> Trial:
+        low, high = metric.interval(metric.measure, draw(design, rng))
+        return low, true, high
+
+    trial.__name__ = name
+    return trial
 
 
 def coverage(trial: Callable[[Design, np.random.Generator], Trial], design: Design, trials: int) -> float:
@@ -72,6 +98,7 @@ def main(trials: int = 2000) -> None:
     grouped = itertools.product([2, 3, 5, 10, 40], [30], [False, True], *[[0, 0.3, 0.7]] * 2)
     designs = [*itertools.starmap(Design, grouped), *(Design(items, size=1) for items in (5, 10, 20, 100))]
     counts = {regression: trials, error: trials, auc: trials // 10}  # The AUC takes far longer.
+    counts |= {of_metric(name): trials // 10 for name in METRICS if name not in ("accuracy", "auc", "r2")}
     rows = [vars(d) | {trial.__name__: 100 * coverage(trial, d, n) for trial, n in counts.items()} for d in designs]
     print(pd.DataFrame(rows).round(1).to_string(index=False))
 

@@ -4,22 +4,22 @@ import shutil
 import pytest
 
 from seqkern import provenance
-from seqkern.errors import InputError
 
 
 def test_a_stamp_follows_its_own_folders_and_the_libraries(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     package = shutil.copytree(provenance.PACKAGE, tmp_path / "seqkern", ignore=shutil.ignore_patterns("__pycache__"))
     before = provenance.code_stamp("compute", "gram")
     monkeypatch.setattr(provenance, "PACKAGE", package)
     (package / "plots/style.py").write_text("")
+    tiles = package / "gram/tiles.py"
+    tiles.write_text(tiles.read_text().replace('"""Return', '"""Now.\n\nReturn').replace("\nimport", "\n# A word\nimport"))
     assert provenance.code_stamp("compute", "gram") == before
-    provenance.check_code(before)
     with monkeypatch.context() as patch:
         patch.setattr(provenance, "_version", lambda name: "0")
         assert provenance.code_stamp("compute", "gram") != before
-    (package / "compute/strips.py").write_text("")
-    with pytest.raises(InputError, match="edited during the run"):
-        provenance.check_code(before)
+    tiles.write_text(tiles.read_text().replace('kind="stable"', 'kind="heapsort"'))
+    assert provenance.code_stamp("compute", "gram") != before
 
 
 def test_files_behind_a_linked_folder_count(tmp_path, monkeypatch):
@@ -38,7 +38,7 @@ def test_files_behind_a_linked_folder_count(tmp_path, monkeypatch):
 def test_large_data_are_not_read_and_any_write_counts(tmp_path, monkeypatch, limit):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(provenance, limit, 4)
-    monkeypatch.setattr(provenance, "_file_digest", None)
+    monkeypatch.setattr(provenance, "file_digest", None)
     path = tmp_path / "a.fa"
     path.write_text(">a\nAC\n")
     state, status = provenance.data_state(["a.fa"], None, listing=True), path.stat()

@@ -32,6 +32,15 @@ module kernels:
     prefix: "inner"
 
 use rule * from kernels as kernels_*
+
+rule all:
+    default_target: True
+    input: rules.kernels_all.input, "copy.tsv"
+
+rule copy:
+    input: "inner/results/mine/clusters.tsv"
+    output: "copy.tsv"
+    shell: "cp {{input}} {{output}}"
 """
 
 
@@ -92,17 +101,13 @@ def test_a_browser_shows_figures_captions_and_the_users_text(finished, tmp_path)
 def test_only_the_workflows_own_unplanned_files_are_removed(finished, tmp_path):
     folder = shutil.copytree(finished, tmp_path / "copy")
     study = folder / "results" / NAME
-    (folder / "Older").write_text(
-        "rule older:\n"
-        '    output: touch("results/{study}/figures/width.png"), touch("results/{study}/errors.tsv"), '
-        'touch("results/{study}/widths.tsv")\n'
-    )
-    snakemake(folder, f"results/{NAME}/errors.tsv", "--snakefile", "Older")
-    (study / "widths.tsv").write_text("edited")
+    (study / "outliers.tsv").write_text("edited")
     (study / "figures/confusion.png").write_text("mine")
-    before = set(study.rglob("*"))
-    assert "Removed, as no longer planned: errors.tsv, width.png" in snakemake(folder)
-    assert before - set(study.rglob("*")) == {study / "errors.tsv", study / "figures/width.png"}
+    before = {*study.glob("*"), *study.glob("figures/*")}
+    said = snakemake(folder, studies={NAME: STUDIES[NAME] | {"scale": "stream"}})
+    gone = ["gram.npy", *(f"figures/{name}.{kind}" for name in ("matrix", "outliers") for kind in ("png", "pdf"))]
+    assert before - set(study.rglob("*")) == {study / name for name in gone}
+    assert "as no longer planned: figures/matrix.png" in said
 
 
 def test_a_data_error_is_the_last_and_only_message(tmp_path):
@@ -123,4 +128,5 @@ def test_another_workflow_imports_ours_under_a_prefix(finished, tmp_path):
     (tmp_path / "Host").write_text(HOST.format(studies={"mine": STUDIES[NAME]}))
     snakemake(tmp_path, "--snakefile", "Host")
     assert "<figure>" in (study / "summary.html").read_text()
+    assert (tmp_path / "copy.tsv").read_bytes() == (study / "clusters.tsv").read_bytes()
     assert not (tmp_path / "results").exists()

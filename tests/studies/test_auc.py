@@ -5,19 +5,25 @@ from scipy.special import ndtr
 from scipy.stats import t
 from sklearn.metrics import roc_auc_score
 
-from seqkern.errors import InputError
-from seqkern.studies.supervised.auc import auc_table, roc_curve
-
-NONE = pd.DataFrame({"method": []})
+from seqkern.studies.supervised.auc import roc_curve
+from seqkern.studies.supervised.judge import Judge
+from seqkern.studies.supervised.metrics import METRICS
+from seqkern.studies.supervised.verdict import beside_published
+from seqkern.studies.units import tested_units as units_of
 
 
 def predictions(positive, score, split="all", **columns):
-    table = pd.DataFrame({"label": np.where(positive, "yes", "no"), "score": score, "split": split, **columns})
-    return table.assign(method="m", features="f", id=range(len(table)))
+    return pd.DataFrame({"label": np.where(positive, "yes", "no"), "score": score, "split": split, **columns})
+
+
+def as_tested(table):
+    rows = table.assign(predicted="no", probability_no=-table["score"], probability_yes=table["score"])
+    return Judge("auc", ["no", "yes"], "yes").tested(rows, units_of(table))
 
 
 def measured(table):
-    return auc_table(table, NONE).iloc[0][["auc", "ci_low", "ci_high"]].to_numpy(float)
+    auc, tested = METRICS["auc"], as_tested(table)
+    return np.round([auc.measure(tested), *auc.interval(auc.measure, tested)], 4)
 
 
 def by_pairs(table):
@@ -31,7 +37,7 @@ def test_the_auc_is_the_share_of_pairs_within_folds_and_the_area_under_the_curve
     positive, split = rng.random(90) < 0.3, rng.integers(folds, size=90)
     table = predictions(positive, rng.normal(positive).round(), split)
     assert measured(table)[0] == pytest.approx(by_pairs(table), abs=5e-5)
-    false, true = roc_curve(table)
+    false, true = roc_curve(as_tested(table).ranked())
     assert np.trapezoid(true, false) == pytest.approx(by_pairs(table))
     assert (false[0], true[0], false[-1], true[-1]) == (0, 0, 1, 1)
     if folds == 1:
@@ -79,9 +85,7 @@ def test_a_perfect_ranking_of_few_items_proves_little():
 
 
 def test_published_figures_have_columns_of_their_own():
-    table = predictions([False, True, False, True], [0.0, 1, 2, 3])
+    aucs = pd.DataFrame({"method": ["m"], "auc": 0.75})
     published = pd.DataFrame({"method": ["m", "m", "x"], "auc": [0.9, None, 0.1], "corpus": "c", "source": "s"})
-    (row,) = auc_table(table, published).to_dict("records")
-    assert (row["auc"], row["published_auc"], row["published_source"], row["label"]) == (0.75, 0.9, "s", "yes")
-    with pytest.raises(InputError, match="a test part that holds both"):
-        auc_table(table.assign(split=table["label"]), published)
+    (row,) = beside_published(aucs, published).to_dict("records")
+    assert (row["auc"], row["published_auc"], row["published_source"]) == (0.75, 0.9, "s")

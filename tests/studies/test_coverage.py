@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 
 from seqkern.plots.classification import comparison
-from seqkern.studies.regress.tables import errors_table
+from seqkern.studies.supervised.judge import Judge
+from seqkern.studies.supervised.verdict import metrics_table
+from seqkern.studies.tasks.regress import errors_table
 
 simulation = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/coverage.py")))
 
@@ -31,18 +33,25 @@ def test_the_error_interval_covers_with_unequal_groups():
     assert simulation.coverage(simulation.error, simulation.Design(5, unequal=True, errors=0.3), 1000) > 0.94
 
 
-def predictions(truth, gaps, **columns):
-    return pd.DataFrame({"label": truth, "predicted": truth + gaps, "method": "m", "features": "raw", **columns})
+@pytest.mark.parametrize("name", ["balanced_accuracy", "macro_f1", "auprc", "log_loss", "rmse", "mae", "spearman"])
+def test_each_metrics_interval_covers_where_groups_differ(name):
+    assert simulation.coverage(simulation.of_metric(name), simulation.Design(8, 30, True, 0.3, 0.3), 150) > 0.89
+
+
+def tables(truth, gaps, groups):
+    rows = pd.DataFrame({"label": truth, "predicted": truth + gaps, "split": "holdout"})
+    metrics = metrics_table({("m", "raw"): Judge("rmse", []).tested(rows, groups)}, "regress", np.zeros(1))
+    return errors_table(metrics, len(truth)), metrics
 
 
 def test_groups_that_happen_to_agree_do_not_narrow_the_interval():
     truth, gaps = np.tile(np.random.default_rng(0).normal(size=(2, 50)), 3)
-    alone, grouped = (errors_table(predictions(truth, gaps, **c)) for c in ({}, {"group": np.arange(150) // 50}))
-    pd.testing.assert_frame_equal(alone, grouped)
+    for alone, grouped in zip(*(tables(truth, gaps, np.arange(150) // size) for size in (1, 50)), strict=True):
+        pd.testing.assert_frame_equal(alone, grouped)
 
 
 def test_an_endless_interval_can_be_drawn():
     truth = np.repeat([1.0, 2.0], 20)
-    errors = errors_table(predictions(truth, np.random.default_rng(0).normal(size=40) / 4, group=truth))
+    errors, metrics = tables(truth, np.random.default_rng(0).normal(size=40) / 4, truth)
     assert errors[["ci_low", "ci_high"]].to_numpy().tolist() == [[0, np.inf]]
-    assert comparison("", errors, pd.DataFrame()).axes[0].get_xlabel().endswith("cut at 200")
+    assert "cut at 200" in comparison("", errors, metrics, pd.DataFrame()).axes[0].get_xlabel()

@@ -70,11 +70,10 @@ def test_planted_motifs_come_first(kernel):
     assert first["word"].tolist() == first["label"].tolist() == sorted(motifs)
 
 
-def test_too_many_windows_are_sampled_and_none_give_no_rows(monkeypatch):
+def test_too_many_windows_are_sampled_and_none_give_no_rows():
     every = {window for x in X for window in slow.windows(x, 5)}
     assert distinct_windows(X, 5, 0) == sorted(every)
-    monkeypatch.setattr(kmers, "MOST_WINDOWS", 50)
-    sample = distinct_windows(X, 5, 0)
+    sample = distinct_windows(X, 5, 0, most=50)
     assert set(sample) < every
     assert 30 < len(sample) <= 50
     assert kmers_table(sk.KernelSVC(sk.Spectrum(50)).fit(X, np.arange(30) % 2), X, 0).empty

@@ -52,9 +52,12 @@ def test_data_that_cannot_be_split_are_refused(table, message):
         outer_splits(table, 5, seed=0)
 
 
-def test_a_class_too_small_for_inner_folds_is_refused():
-    with pytest.raises(InputError, match="'c' has one item"):
-        inner_splits(TABLE, Split("holdout", np.arange(5), np.arange(5, 120)), 5, seed=0)
+def test_the_only_item_of_a_class_is_never_held_out():
+    table = pd.DataFrame({"label": list("aaabbbc")})
+    folds = inner_splits(table, Split("all", np.arange(7), np.arange(0)), 5, seed=0)
+    assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(6))
+    assert all(6 in fold.train for fold in folds)
+    assert inner_splits(table, Split("few", np.array([0, 1, 3]), np.arange(0)), 5, seed=0) == []
 
 
 @pytest.mark.parametrize("columns", [["label"], ["label", "group"]])

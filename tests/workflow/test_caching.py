@@ -9,6 +9,8 @@ import pytest
 from reference.items import warped_waves
 from reference.workflow import copy_checkout, jobs_run, snakemake
 
+from seqkern.studies.steps import STAGES
+
 pytestmark = pytest.mark.xdist_group("caching")
 
 STUDY = {"task": "classify", "data": "train", "test": "test", "methods": ["svm-dtw-bahlmann"], "shards": 2}
@@ -45,7 +47,7 @@ def checkout(tmp_path_factory):
 def finished(checkout, tmp_path_factory):
     folder = tmp_path_factory.mktemp("waves")
     write_data(folder)
-    checkout.run(folder, FIGURE, "--cache")
+    checkout.run(folder, "--cache")
     return folder
 
 
@@ -53,25 +55,25 @@ def finished(checkout, tmp_path_factory):
 def edit(checkout):
     originals = {}
 
-    def append_a_comment(name):
+    def append(name, text="EDITED = 1\n"):
         path = checkout.home / "src/seqkern" / name
         originals[path] = path.read_text()
-        path.write_text(originals[path] + "# edited\n")
+        path.write_text(originals[path] + text)
 
-    yield append_a_comment
+    yield append
     for path, text in originals.items():
         path.write_text(text)
 
 
 @pytest.fixture
 def folder(finished, tmp_path):
-    return shutil.copytree(finished, tmp_path / "copy")
+    return shutil.copytree(finished, tmp_path / "copy", ignore=shutil.ignore_patterns("logs"))
 
 
-def logged(folder):
-    """The rules whose scripts ran. Snakemake counts a job as run when it takes its output from the cache."""
-    logs = folder / "results/waves/logs"
-    return {log.relative_to(logs).parts[0] for log in logs.rglob("*.log") if "done in" in log.read_text()}
+def steps_run(folder):
+    """The stages of the steps that were worked on, and not found current or taken from the cache."""
+    logs = "".join(log.read_text() for log in folder.glob("results/waves/logs/**/*.log"))
+    return set(re.findall(rf"INFO ({'|'.join(STAGES)}) (?!\{{)", logs))
 
 
 def pending(output):
@@ -80,65 +82,82 @@ def pending(output):
 
 def test_editing_a_plot_redraws_it_and_nothing_else(checkout, folder, edit):
     edit("plots/style.py")
-    assert jobs_run(checkout.run(folder, FIGURE)) == {"plot": 1}
+    checkout.run(folder, FIGURE)
+    assert steps_run(folder) == {"plot", "summarise"}
 
 
 def test_editing_a_method_recomputes_no_kernel(checkout, folder, edit):
     edit("methods/svm.py")
-    assert set(jobs_run(checkout.run(folder, PREDICTIONS))) == {"plan", "sweep", "select", "test", "tabulate"}
+    checkout.run(folder, PREDICTIONS)
+    assert steps_run(folder) == {"sweep", "fit_model", "analyse"}
 
 
 def test_editing_a_kernel_recomputes_its_shards_but_no_features(checkout, folder, edit):
     edit("kernels/dtw.py")
-    assert set(jobs_run(checkout.run(folder, MATRIX, "--cache"))) == {
-        "plan",
-        "fit_kernel",
-        "compute_shard",
-        "merge_shards",
-    }
-    assert ["computed" in log.read_text() for log in folder.glob("results/waves/logs/compute_shard/**/*.log")] == [
-        True
-    ] * 2
+    checkout.run(folder, MATRIX, "--cache")
+    assert steps_run(folder) == {"fit_kernel", "compute_shard", "merge_shards"}
+    assert ["computed" in log.read_text() for log in folder.glob("results/*/logs/compute_shard/**/*.log")] == [True] * 2
 
 
-@pytest.mark.parametrize(("name", "rule"), [("features/mfcc.py", "extract_features"), ("data/audio.py", "read_data")])
-def test_editing_an_early_stage_reruns_it(checkout, folder, edit, name, rule):
-    edit(name)
-    assert rule in pending(checkout.run(folder, "results/waves/features/raw.items", "--dry-run"))
+def test_editing_a_reader_or_a_docstring_recomputes_nothing_from_the_same_items(checkout, folder, edit):
+    shutil.rmtree((folder / MATRIX).with_name("shards"))
+    edit("data/readers/npy.py")
+    edit("kernels/dtw.py", '# A comment\n"""A docstring."""\n')
+    assert set(jobs_run(checkout.run(folder))) <= {"plan", "all"}
+    assert steps_run(folder) == {"read_data"}
+
+
+def test_editing_the_features_extracts_them_again(checkout, folder, edit):
+    edit("features/mfcc.py")
+    checkout.run(folder, "results/waves/features/raw.items")
+    assert "extract_features" in steps_run(folder)
+
+
+def test_a_deleted_file_is_made_again_and_no_other(checkout, folder):
+    for name in (FIGURE, PREDICTIONS, "results/waves/data/items.tsv"):
+        (folder / name).unlink()
+    checkout.run(folder)
+    assert (folder / FIGURE).exists() and (folder / PREDICTIONS).exists()
+    assert steps_run(folder) <= {"read_data", "analyse", "plot", "summarise"}
+
+
+def test_a_forced_rule_does_its_steps_again(checkout, folder):
+    checkout.run(folder, MATRIX, "--forcerun", "merge_shards")
+    assert steps_run(folder) == {"merge_shards"}
 
 
 def test_a_new_seed_starts_from_the_data(checkout, folder):
-    assert "read_data" in pending(checkout.run(folder, FIGURE, "--dry-run", study=STUDY | {"seed": 1}))
+    assert "plan" in pending(checkout.run(folder, FIGURE, "--dry-run", study=STUDY | {"seed": 1}))
 
 
 def test_data_count_by_their_contents_not_their_times(checkout, folder):
     path = folder / "train/0/0.npy"
     path.touch()
-    assert not pending(checkout.run(folder, FIGURE, "--dry-run"))
+    assert not pending(checkout.run(folder, "--dry-run"))
     before = path.stat()
     np.save(path, -np.load(path))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert "read_data" in pending(checkout.run(folder, FIGURE, "--dry-run"))
+    assert "plan" in pending(checkout.run(folder, "--dry-run"))
 
 
 def test_another_folder_shares_the_cache_until_its_data_differ(checkout, finished, tmp_path):
     write_data(tmp_path)
     checkout.run(tmp_path, MATRIX, "--cache")
-    assert not {"extract_features", "fit_kernel", "compute_shard", "merge_shards"} & logged(tmp_path)
+    assert steps_run(tmp_path) == {"read_data"}
     assert (tmp_path / MATRIX).read_bytes() == (finished / MATRIX).read_bytes()
     np.save(tmp_path / "test/0/60.npy", np.zeros((5, 2)))
     checkout.run(tmp_path, MATRIX, "--cache")
-    assert "compute_shard" in logged(tmp_path)
+    assert "compute_shard" in steps_run(tmp_path)
     assert (tmp_path / MATRIX).read_bytes() != (finished / MATRIX).read_bytes()
 
 
 @pytest.mark.parametrize(("shards", "threads"), [(1, 2), (7, 1)])
 def test_shards_and_threads_change_no_bit(checkout, finished, tmp_path, shards, threads):
     write_data(tmp_path)
-    set_threads = [f"{rule}={threads}" for rule in ("fit_kernel", "compute_shard", "sweep", "test")]
+    set_threads = [f"{rule}={threads}" for rule in ("fit_kernel", "compute_gram", "compute_shard", "analyse")]
     jobs = jobs_run(
         checkout.run(tmp_path, PREDICTIONS, "--set-threads", *set_threads, study=STUDY | {"shards": shards})
     )
-    assert jobs["compute_shard"] == shards
+    assert jobs["compute_shard"] + jobs["compute_gram"] == shards
     for name in (MATRIX, PREDICTIONS):
         assert (tmp_path / name).read_bytes() == (finished / name).read_bytes()

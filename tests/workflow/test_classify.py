@@ -7,6 +7,7 @@ import pytest
 from reference.ti46 import mock_ti46, write_sphere
 from reference.workflow import jobs_run, snakemake
 
+import seqkern as sk
 from seqkern.data.results import read_table
 
 pytestmark = pytest.mark.xdist_group("classify")
@@ -49,11 +50,18 @@ def test_writes_its_tables_figures_and_logs(finished):
     np.testing.assert_allclose(errors["error_pct"], 100 * wrong, atol=1e-3)
     assert (errors["error_pct"] < 60).all()
     assert "2 of the 2 groups have items in both" in (results / "notes.txt").read_text()
-    figures = {"alignment", "comparison", "conditioning", "confusion", "width"}
+    figures = {"alignment", "comparison", "conditioning", "confusion", "width", "calibration", "precision-recall"}
     assert {path.name for path in (results / "figures").iterdir()} == {
         f"{f}.{s}" for f in figures for s in ("png", "pdf")
     }
-    assert "done in" in (results / "logs/tabulate.log").read_text()
+    assert "done in" in (results / "logs/analyse/all.log").read_text()
+
+
+def test_python_gives_the_same_tables(finished, monkeypatch):
+    monkeypatch.chdir(finished)
+    result = sk.study(name=NAME, **STUDY)
+    for name in [*(f"{table}.tsv" for table in result.tables), "notes.txt", "gram/mfcc39/gak/holdout/raw.npy"]:
+        assert (result.folder / name).read_bytes() == (finished / "results" / NAME / name).read_bytes(), name
 
 
 def test_a_second_run_does_nothing(finished):
@@ -63,19 +71,21 @@ def test_a_second_run_does_nothing(finished):
 def test_a_new_c_recomputes_no_kernel(folder):
     changed = STUDY | {"learners": STUDY["learners"] | {"svm": {"C": "3e0"}}}
     jobs = jobs_run(snakemake(folder, ERRORS, studies={NAME: changed}))
-    assert jobs == {"plan": 1, "sweep": 1, "select": 1, "test": 1, "tabulate": 1}
+    assert jobs == {"plan": 1, "analyse": 1, "result": 1}
     assert read_table(folder / "results" / NAME / "settings.tsv")["C"].max() == 3
 
 
 def test_a_new_width_recomputes_no_features(folder):
+    features = folder / "results" / NAME / "features/mfcc39.items"
+    before = features.stat()
     jobs = jobs_run(snakemake(folder, ERRORS, studies={NAME: STUDY | {"kernels": {"gak": {"width": 1}}}}))
     assert jobs["compute_shard"] == 2
-    assert not jobs["extract_features"] + jobs["read_data"]
+    assert features.stat().st_mtime_ns == before.st_mtime_ns
 
 
 def test_a_removed_recording_is_noticed(folder):
     next((folder / "ldc/ti_alpha/test").rglob("0b*.wav")).unlink()
-    assert "read_data" in snakemake(folder, "--dry-run")
+    assert "checkpoint plan" in snakemake(folder, "--dry-run")
 
 
 def test_changing_the_test_part_changes_nothing_that_is_fitted(finished, tmp_path):
@@ -87,10 +97,11 @@ def test_changing_the_test_part_changes_nothing_that_is_fitted(finished, tmp_pat
     before, after = finished / "results" / NAME, tmp_path / "results" / NAME
     for name in (
         "gram/mfcc39/gak/holdout/kernels.json",
-        "selection/mfcc39/svm-gak/holdout.sweep.tsv",
+        "model.tsv",
         "settings.tsv",
     ):
         assert (before / name).read_bytes() == (after / name).read_bytes()
+    assert sk.load(before / "model.npz").calibration == sk.load(after / "model.npz").calibration
     train = np.flatnonzero(read_table(before / "data/items.tsv")["split"] == "train")
     old, new = (np.load(results / "gram/mfcc39/gak/holdout/raw.npy") for results in (before, after))
     np.testing.assert_allclose(new[:, train][:, :, train], old[:, train][:, :, train], rtol=1e-12)
@@ -109,7 +120,7 @@ def test_changing_the_test_part_changes_nothing_that_is_fitted(finished, tmp_pat
 def test_a_misspelt_name_reaches_the_terminal_and_spares_the_results(folder, change, message):
     def results():
         files = (folder / "results" / NAME).rglob("*.*")
-        return {path: path.read_bytes() for path in files if path.suffix != ".log" and path.name != "plan.json"}
+        return {p: p.read_bytes() for p in files if p.suffix != ".log" and p.name != "plan.json" and "jobs" not in p.parts}
 
     before = results()
     output = snakemake(folder, studies={NAME: STUDY | change}, ok=False)

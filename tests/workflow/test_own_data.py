@@ -21,8 +21,10 @@ def test_the_saved_model_repeats_the_studys_predictions_on_recordings(tmp_path):
     tested = manifest.query("split == 'test'")
     model = sk.load(tmp_path / targets[0])
     predicted = pd.concat(model.predict_files(tmp_path / "my" / path for path in tested["path"]))
-    assert list(predicted) == ["id", "label", "score_B", "score_C", "score_D"]
+    assert list(predicted) == ["id", "label", *(f"{what}_{c}" for what in ("score", "probability") for c in "BCD")]
     assert predicted["label"].tolist() == read_table(tmp_path / targets[1])["predicted"].tolist()
+    columns = list(predicted.filter(like="probability"))
+    np.testing.assert_allclose(predicted[columns], read_table(tmp_path / targets[1])[columns], atol=1e-5)
     assert read_table(tmp_path / "results/letters/model.tsv")["n_train"].item() == len(manifest) - len(tested)
 
     soundfile.write(tmp_path / "noise.wav", np.random.default_rng(0).normal(0, 1e-3, 6000), model.about.sample_rate)
@@ -30,7 +32,7 @@ def test_the_saved_model_repeats_the_studys_predictions_on_recordings(tmp_path):
         assert pd.concat(model.predict_files([tmp_path / "noise.wav"]))["label"].item() == ""
 
     (tmp_path / "my" / tested["path"].iloc[0]).write_bytes((tmp_path / "my" / tested["path"].iloc[1]).read_bytes())
-    assert "read_data" in snakemake(tmp_path, "--dry-run", *targets)
+    assert "checkpoint plan" in snakemake(tmp_path, "--dry-run", *targets)
 
 
 def test_without_a_split_the_model_is_the_librarys_fit_on_all_items(tmp_path):
@@ -40,10 +42,10 @@ def test_without_a_split_the_model_is_the_librarys_fit_on_all_items(tmp_path):
     study = {"task": "classify", "data": "series.csv", "folds": 2}
     snakemake(tmp_path, "results/waves/model.npz", studies={"waves": study})
     chosen = read_table(tmp_path / "results/waves/model.tsv").iloc[0]
-    direct = sk.KernelSVC(sk.GlobalAlignment(width=chosen["width"]), C=chosen["C"]).fit(X, y)
+    direct = sk.KernelSVC(sk.GlobalAlignment(width=chosen["width"], coarse=True), C=chosen["C"]).fit(X, y)
     new, _ = warped_waves(9, seed=1)
     saved = sk.load(tmp_path / "results/waves/model.npz")
-    np.testing.assert_allclose(saved.decision_function(new), direct.decision_function(new), atol=1e-6)
+    np.testing.assert_allclose(saved.estimator.decision_function(new), direct.decision_function(new), atol=1e-6)
     pd.DataFrame({"b": new[0][:, 1], "a": new[0][:, 0]}).to_csv(tmp_path / "swapped.csv", index=False)
     (predicted,) = saved.predict_files([tmp_path / "swapped.csv"])
     np.testing.assert_allclose(predicted.filter(like="score"), saved.decision_function(new[:1]))

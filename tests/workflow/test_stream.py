@@ -43,9 +43,9 @@ def test_many_parts_merge_in_a_tree(tmp_path):
     two_genomes(24_000).to_csv(tmp_path / "dna.csv", index=False)
     study = {"task": "explore", "data": "dna.csv", "scale": "stream", "shards": 300}
     planned = snakemake(tmp_path, "--dry-run", studies={"dna": study})
-    inputs = [line.count(".zip") for line in planned.splitlines() if "input:" in line and "rows/" not in line]
+    inputs = [line.count(".json") for line in planned.splitlines() if "input:" in line and "/solve/" not in line]
     assert planned.count("rule accumulate:") == 300
-    assert max(inputs) == 16
+    assert max(inputs) == 1 + 16  # with the plan
 
 
 def test_a_small_file_is_explored_from_the_studys_own_copy(tmp_path):

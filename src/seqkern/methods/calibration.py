@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 import scipy
 
-LEAST_SLOPE = 0.02
+LEAST_SLOPE = 0.05
+NEARLY_EQUAL = 0.1  # the squared log shares of classes whose sizes differ by about a half
 DOUBT = np.array([5.0, 2.0])
 """The deviations of a prior on the slope and on the power of the classes' shares. It matters only with few items."""
 
@@ -45,12 +46,15 @@ class Calibration:
         classes, weights = scores.shape[1], weights / weights.mean() if len(weights) else weights
         counts = np.bincount(truth, weights, classes).clip(0.5)
         logs = np.log(counts) - np.log(counts).mean()
-        leads = np.diff(np.partition(scores, -2, axis=1)[:, -2:])
-        unit = float(leads.mean()) if leads.any() else 1.0
-        slope, power = _most_likely((scores - scores.max(axis=1, keepdims=True)) / unit, logs, truth, weights)
+        scores = scores - scores.mean(axis=1, keepdims=True)
+        # An SVM's scores may all lie far on the side of the large class. That lean is taken out before the fit.
+        lean = float(scores.sum(axis=0) @ logs / max(len(scores), 1) / (logs @ logs + NEARLY_EQUAL))
+        scores -= lean * logs
+        unit = float(np.abs(scores).mean()) if scores.any() else 1.0
+        slope, power = _most_likely(scores / unit, logs, truth, weights)
         due = np.log(costs(counts / counts.sum()).clip(1e-300))
         due -= due.mean()
-        return cls(slope / unit, ((power * logs + due) * unit / slope).tolist(), (-due).tolist())
+        return cls(slope / unit, ((power * logs + due) * unit / slope - lean * logs).tolist(), (-due).tolist())
 
     @classmethod
     def mean(cls, calibrations: Sequence[Self]) -> Self:
@@ -63,15 +67,16 @@ class Calibration:
 
 def _most_likely(scores: np.ndarray, logs: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> list[float]:
     """Return the slope and the power. As with Platt, no target is certain, so that separable classes have an answer."""
-    doubt = 2 / (len(truth) + 2)
-    targets = weights[:, None] * ((1 - doubt) * (truth[:, None] == np.arange(len(logs))) + doubt / len(logs))
+    doubt, shares = 2 / (len(truth) + 2), scipy.special.softmax(logs)
+    targets = weights[:, None] * ((1 - doubt) * (truth[:, None] == np.arange(len(logs))) + doubt * shares)
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         logits = point[0] * scores + point[1] * logs
         logits -= logits.max(axis=1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
         gaps, apart = weights[:, None] * np.exp(logits) - targets, (point - 1) / DOUBT
-        gradient = np.array([np.vdot(gaps, scores), gaps.sum(axis=0) @ logs]) + apart / DOUBT
-        return apart @ apart / 2 - np.vdot(targets, logits), gradient
+        gradient = np.array([np.sum(gaps * scores), gaps.sum(axis=0) @ logs]) + apart / DOUBT
+        return apart @ apart / 2 - np.sum(targets * logits), gradient
 
-    return scipy.optimize.fmin_l_bfgs_b(loss, np.ones(2), bounds=[(LEAST_SLOPE, None), (None, None)])[0].tolist()
+    # L-BFGS-B would wake BLAS's threads at each step, which takes far longer than two unknowns do.
+    return scipy.optimize.fmin_tnc(loss, np.ones(2), bounds=[(LEAST_SLOPE, None), (None, None)], disp=0)[0].tolist()
