@@ -105,6 +105,8 @@ class KernelMethod(BaseEstimator):
         self.kernel, self.kernel_ = clone(kernel), kernel
         del self.n_features_in_
         self._keep_items(kernel.check(support_items))
+        if kernel.on_vectors:
+            self.n_features_in_ = np.size(self.support_items_[0])
         self.profile_ = Profile.of(self.support_items_ if training_items is None else kernel.check(training_items))
         return self
 

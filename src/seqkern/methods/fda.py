@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import TransformerMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from seqkern.kernels.base import Kernel
 from seqkern.methods.base import KernelExpansion
@@ -13,7 +13,7 @@ from seqkern.methods.solvers import fisher_rotation, fisher_scores
 from seqkern.parameters import check_number
 
 
-class KernelFDA(ScoringClassifier, TransformerMixin, KernelExpansion):
+class KernelFDA(ScoringClassifier, ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelExpansion):
     """The directions w that maximise w' S_B w / w' (S_W + reg v I) w, for two classes or more.
 
     S_B and S_W are the scatter between and within the classes in feature space, summed over the items, and v is the
@@ -49,6 +49,10 @@ class KernelFDA(ScoringClassifier, TransformerMixin, KernelExpansion):
     def transform(self, X: Any) -> np.ndarray:
         """Return the discriminant coordinates, one fewer than there are classes, the most separating first."""
         return self._evaluate(X)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.centroids_.shape[1]
 
     def _scores(self, X: Any) -> np.ndarray:
         return fisher_scores(self._evaluate(X), self.centroids_, self.priors_)

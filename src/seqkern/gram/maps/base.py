@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from seqkern.data.readers.fasta import are_biosequences
@@ -17,7 +17,7 @@ SAMPLE_ITEMS = 5_000
 MOST_COLUMNS = 16_384
 
 
-class FeatureMap(TransformerMixin, BaseEstimator, ABC):
+class FeatureMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
     """A map from items to `columns_` numbers. `description_` says in a few words how it approximates the kernel.
 
     `profile_` says what the items were like. A map of strings also keeps the letters of its sample as `alphabet_`,
@@ -49,6 +49,8 @@ class FeatureMap(TransformerMixin, BaseEstimator, ABC):
         self.kernel_ = kernel.fit(take(items, np.sort(order)))  # as an exact estimator would, if these are all
         sample = take(items, order)
         self.profile_ = Profile.of(items, X)
+        if kernel.on_vectors:
+            self.n_features_in_ = np.size(items[0])
         if isinstance(sample[0], str):
             self.alphabet_, self.biosequences_ = "".join(sorted(set().union(*sample))), are_biosequences(sample)
         self._fit(sample, rng)
@@ -64,6 +66,10 @@ class FeatureMap(TransformerMixin, BaseEstimator, ABC):
         items = self.check(X)
         check_matrix_fits(len(items), self.columns_)
         return self._transform(items)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.columns_
 
     @abstractmethod
     def seconds(self, sizes: np.ndarray, dims: int) -> float:

@@ -59,7 +59,7 @@ class KmerMap(FeatureMap):
         A sketch doesn't know all the sample's k-mers, so it accepts any that is spelt in the sample's letters.
         """
         strings = self.check(X)
-        found = np.count_nonzero(self.transform(strings)[:, : len(self.keys_)], axis=1) == 0
+        found = np.count_nonzero(np.asarray(self.transform(strings))[:, : len(self.keys_)], axis=1) == 0
         if not self.exact_ and found.any():
             suspects = np.flatnonzero(found)
             found[suspects] = self._foreign([strings[index] for index in suspects])

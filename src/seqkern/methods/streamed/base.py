@@ -46,7 +46,7 @@ class Source:
         return self.items.shape[1] if isinstance(self.map, str) else self.map.columns_
 
     def features(self, items: Items) -> np.ndarray:
-        return items if isinstance(self.map, str) else self.map.transform(items)
+        return items if isinstance(self.map, str) else np.asarray(self.map.transform(items))
 
     def apply(self, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         return np.concatenate([function(F) for _, F in chunks([self])])
@@ -113,6 +113,11 @@ class StreamMethod(BaseEstimator):
         self._solve(moments)
         self.feature_map_, self.columns_ = fitted_map, moments.columns
         return self
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns of X. Strings and series have none."""
+        return self.columns_ if isinstance(self.feature_map_, str) else self.feature_map_.n_features_in_
 
     def _fit_source(self, X: Any) -> Source:
         self.names_ = names_in(X) if isinstance(self.feature_map, str) else None  # a map keeps those of its items

@@ -61,6 +61,12 @@ class StreamCCA(Correlating, BaseEstimator):
         self.correlations_ = np.mean([(u * (between[a, b] @ v)).sum(axis=0) for (a, u), (b, v) in pairs], axis=0)
         return self
 
+    @property
+    def n_features_in_(self) -> list[int | None]:
+        """Each view's number of columns, or None for strings and series."""
+        views = zip(self.feature_maps_, self.coef_, strict=True)
+        return [len(coef) if isinstance(own, str) else getattr(own, "n_features_in_", None) for own, coef in views]
+
     def _project(self, X: Any, view: int) -> np.ndarray:
         coef, intercept = self.coef_[view], self.intercept_[view]
         return Source.of(self.feature_maps_[view], X, len(coef)).apply(lambda F: F @ coef + intercept)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import cho_solve
-from sklearn.base import TransformerMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from seqkern.errors import InputError
 from seqkern.gram.geometry import cholesky
@@ -38,7 +38,7 @@ class StreamClassifier(ScoringClassifier, StreamMethod):
         return cho_solve((factor, True), (moments.means - moments.mean).T * moments.counts, check_finite=False)
 
 
-class StreamFDA(TransformerMixin, StreamClassifier):
+class StreamFDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, StreamClassifier):
     """`KernelFDA` on a feature map, with the same `reg` and the same scores."""
 
     def __init__(self, feature_map: FeatureMap | str, reg: float = 0.3) -> None:
@@ -51,6 +51,10 @@ class StreamFDA(TransformerMixin, StreamClassifier):
     def transform(self, X: Any) -> np.ndarray:
         """Return the discriminant coordinates, one fewer than there are classes, the most separating first."""
         return self._evaluate(X)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.centroids_.shape[1]
 
     def _solve(self, moments: Moments) -> None:
         span = self._regress(moments, self.reg * moments.scatter.trace() / moments.count) / np.sqrt(self.priors_)

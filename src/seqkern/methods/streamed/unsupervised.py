@@ -49,7 +49,7 @@ class StreamPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, StreamMethod)
         return len(self.explained_variance_)
 
 
-class StreamKMeans(TransformerMixin, ClusterMixin, StreamMethod):
+class StreamKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, StreamMethod):
     """k-means on a feature map: the best of several k-means++ starts on a sample, then Lloyd's passes over all items.
 
     `fit_moments` takes the means of the classes as `cluster_centers_`, which ends one pass where the labels are
@@ -84,6 +84,10 @@ class StreamKMeans(TransformerMixin, ClusterMixin, StreamMethod):
     def transform(self, X: Any) -> np.ndarray:
         """Return the distance to each centre."""
         return self._map_rows(X, lambda F: euclidean_distances(F, self.cluster_centers_))
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.cluster_centers_)
 
     def _solve(self, moments: Moments) -> None:
         if not len(moments.classes):
