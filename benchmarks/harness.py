@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 from llvmlite import binding
-from numba.core import config
+from numba import config
 
 from seqkern.errors import InputError
 

@@ -8,11 +8,10 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, types
-from numba.core import cgutils
+from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-intrinsic: Any = extending.intrinsic  # its type hints count the typing context as an argument of each call
+from seqkern.compute.jit import cpu_features, intrinsic
 
 
 class _Packed(types.Type):
@@ -46,15 +45,15 @@ BYTES = 256
 
 OPEN, SHUT = 0x70, 0xFF  # the gates of `looked_up`
 _BYTE_SHUFFLES = [
-    ("+avx512bw", 64, "avx512.pshuf.b.512"),
-    ("+avx2", 32, "avx2.pshuf.b"),
-    ("+ssse3", 16, "ssse3.pshuf.b.128"),
+    ("avx512bw", 64, "avx512.pshuf.b.512"),
+    ("avx2", 32, "avx2.pshuf.b"),
+    ("ssse3", 16, "ssse3.pshuf.b.128"),
 ]
 
 
 def _call(builder: Any, name: str, *values: Any) -> Any:
     kind = ir.FunctionType(values[0].type, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values)
+    return builder.call(builder.module.declare_intrinsic(f"llvm.{name}", fnty=kind), values)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any, kind: _Packed) -> Any:
@@ -141,7 +140,7 @@ def looked_up(typing: Any, table: Any, index: Any, gate: Any) -> Any:
         def lanes(a: Any, b: Any, count: int, start: int = 0) -> Any:
             return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), count)([*range(start, start + count)]))
 
-        features = context.codegen().magic_tuple()[2].split(",")
+        features = cpu_features()
         _, size, name = next((entry for entry in _BYTE_SHUFFLES if entry[0] in features), (None, 16, None))
         entries = lanes(arguments[0], arguments[0], size)
         places = _call(builder, f"uadd.sat.v{index.width}i8", *arguments[1:])  # the top bit now marks a zero

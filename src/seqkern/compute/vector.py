@@ -8,22 +8,20 @@ import ctypes
 import math
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, config
-from numba.core.codegen import get_host_cpu_features
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from seqkern.compute.jit import intrinsic
+from seqkern.compute.jit import cpu_features, intrinsic
 
 Lanes = Any  # in annotations: a vector, or a float where the same code runs on one lane
 
-_NAMED_FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
-_FEATURES = (get_host_cpu_features() if _NAMED_FEATURES is None else _NAMED_FEATURES).split(",")
-REGISTER = 8 if "+avx512f" in _FEATURES else 4 if "+avx" in _FEATURES else 2
+_FEATURES = cpu_features()
+REGISTER = 8 if "avx512f" in _FEATURES else 4 if "avx" in _FEATURES else 2
 LANES = 4 * REGISTER  # of the widest vector
 
 
@@ -95,7 +93,7 @@ def _llvm(name: str) -> Callable[..., Any]:
     def call(builder: Any, *values: Any) -> Any:
         kind = values[0].type
         symbol = f"llvm.{name}.{f'v{kind.count}' if isinstance(kind, ir.VectorType) else ''}f64"
-        declared = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind] * len(values)), symbol)
+        declared = builder.module.declare_intrinsic(symbol, fnty=ir.FunctionType(kind, [kind] * len(values)))
         return builder.call(declared, values)
 
     return call
@@ -179,9 +177,13 @@ def splat(typing: Any, number: Any, count: Any) -> Any:
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any) -> Any:
     array_type, index_type = signature.args[:2]
     array = context.make_array(array_type)(context, builder, arguments[0])
-    index = cgutils.unpack_tuple(builder, arguments[1]) if array_type.ndim > 1 else [arguments[1]]
-    assert array_type.layout == "C" and len(index) == array_type.ndim, (array_type, index_type)
-    return builder.bitcast(cgutils.get_item_pointer(context, builder, array_type, array, index), kind.as_pointer())
+    axes = range(array_type.ndim)
+    assert array_type.layout == "C" and getattr(index_type, "count", 1) == len(axes), (array_type, index_type)
+    index = [builder.extract_value(arguments[1], axis) for axis in axes] if len(axes) > 1 else [arguments[1]]
+    shape = [builder.extract_value(array.shape, axis) for axis in axes]
+    steps = [reduce(builder.mul, shape[axis + 1 :], index[0].type(1)) for axis in axes]
+    offset = reduce(builder.add, map(builder.mul, index, steps, strict=True))
+    return builder.bitcast(builder.gep(array.data, [offset]), kind.as_pointer())
 
 
 @intrinsic(prefer_literal=True)
