@@ -6,6 +6,7 @@ import sys
 PROGRAM = """
 import gc, importlib, logging, os, pkgutil, signal, sys, warnings
 import hmmlearn.hmm, matplotlib, numba, numpy, pandas, scipy.signal, sklearn.cluster, sklearn.svm
+import matplotlib.figure, snakemake.cli
 import seqkern
 
 def state():
@@ -22,9 +23,8 @@ def state():
     }
 
 before = state()
-for layer in ("data", "features", "compute", "kernels", "gram", "methods"):
-    package = importlib.import_module(f"seqkern.{layer}")
-    for module in pkgutil.walk_packages(package.__path__, f"seqkern.{layer}."):
+for module in pkgutil.walk_packages(seqkern.__path__, "seqkern."):
+    if module.name != "seqkern.__main__":
         importlib.import_module(module.name)
         changed = [name for name, value in state().items() if value != before[name]]
         assert not changed, (module.name, changed)

@@ -13,7 +13,9 @@ def test_a_stamp_follows_its_own_folders_and_the_libraries(tmp_path, monkeypatch
     monkeypatch.setattr(provenance, "PACKAGE", package)
     (package / "plots/style.py").write_text("")
     tiles = package / "gram/tiles.py"
-    tiles.write_text(tiles.read_text().replace('"""Return', '"""Now.\n\nReturn').replace("\nimport", "\n# A word\nimport"))
+    tiles.write_text(
+        tiles.read_text().replace('"""Return', '"""Now.\n\nReturn').replace("\nimport", "\n# A word\nimport")
+    )
     assert provenance.code_stamp("compute", "gram") == before
     with monkeypatch.context() as patch:
         patch.setattr(provenance, "_version", lambda name: "0")

@@ -39,7 +39,9 @@ def code_stamp(*parts: str) -> str:
     digests: dict[str, str] = {}
     for part in (*SHARED, *parts):
         root = PACKAGE / part
-        paths = [path for path in root.rglob("[!.]*.*") if path.parent.name != "__pycache__"] if root.is_dir() else [root]
+        paths = (
+            [path for path in root.rglob("[!.]*.*") if path.parent.name != "__pycache__"] if root.is_dir() else [root]
+        )
         files = {path.relative_to(PACKAGE).as_posix(): (path, path.stat()) for path in paths}
         digests |= _digests(files, MEMOS / f"code-{short_digest(part)}.json", _code_digest)
     libraries = (*LIBRARIES, "matplotlib") if "plots" in parts else LIBRARIES

@@ -19,8 +19,11 @@ class Matrices(SimpleNamespace):
     def __call__(self, kernel, fold):
         return tuple(self.grams[kernel][np.ix_(rows, fold.train)] for rows in (fold.train, fold.test))
 
-    def fit(self, setting, train, rows):
+    def fit(self, setting, train, rows, sound):
         return sk.KernelSVC("precomputed", **self.method.settings[setting]).fit(train, self.labels[rows])
+
+    def weights_of(self, rows):
+        return None
 
     def surely_definite(self, kernel):
         return False

@@ -71,7 +71,10 @@ def test_landmarks_replace_a_poor_sketch(k, expected):
 
 def test_a_streamed_study_writes_what_an_exact_one_does(monkeypatch):
     settings = {"methods": ["fda-spectrum"], "kernels": {"spectrum": {"k": 2}}, "learners": {"fda": {"reg": 0.3}}}
-    streamed, exact = run(genomes(600, 12), parts=2, **settings), Result(Run(Study("s", "classify", 0, **settings), genomes(600, 12)))
+    streamed, exact = (
+        run(genomes(600, 12), parts=2, **settings),
+        Result(Run(Study("s", "classify", 0, **settings), genomes(600, 12))),
+    )
     for name in ("metrics", "classes", "auc", "errors", "kmers", "predictions", "mistakes"):
         theirs = exact.table(name).drop(columns="original", errors="ignore")
         pd.testing.assert_frame_equal(streamed.table(name), theirs, atol=0.02, check_dtype=False)

@@ -120,7 +120,9 @@ def test_changing_the_test_part_changes_nothing_that_is_fitted(finished, tmp_pat
 def test_a_misspelt_name_reaches_the_terminal_and_spares_the_results(folder, change, message):
     def results():
         files = (folder / "results" / NAME).rglob("*.*")
-        return {p: p.read_bytes() for p in files if p.suffix != ".log" and p.name != "plan.json" and "jobs" not in p.parts}
+        return {
+            p: p.read_bytes() for p in files if p.suffix != ".log" and p.name != "plan.json" and "jobs" not in p.parts
+        }
 
     before = results()
     output = snakemake(folder, studies={NAME: STUDY | change}, ok=False)

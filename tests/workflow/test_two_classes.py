@@ -39,4 +39,11 @@ def test_the_auc_stands_beside_the_published_one_and_kmers_stay_text(tmp_path):
     page = (results / "summary.html").read_text()
     assert "<td>=&lt;b&gt;</td>" in page
     assert "may not be the saved model" in page
-    assert {path.stem for path in (results / "figures").iterdir()} == {"roc", "comparison", "confusion", "kmers", "calibration", "precision-recall"}
+    assert {path.stem for path in (results / "figures").iterdir()} == {
+        "roc",
+        "comparison",
+        "confusion",
+        "kmers",
+        "calibration",
+        "precision-recall",
+    }

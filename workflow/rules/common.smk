@@ -24,9 +24,6 @@ STUDY = "results/{study}/"
 ENVIRONMENT = str(RUN.home / "envs/seqkern.yaml")
 
 os.environ["SEQKERN_CHECKOUT"] = RUN.home.absolute().as_uri()  # what that environment installs
-if RUN.is_main_process:
-    os.environ[FORCED] = "1" if RUN.forces else ""
-    os.environ[SHARED] = os.environ.get("SNAKEMAKE_OUTPUT_CACHE", "") if RUN.shares_cache else ""
 
 
 wildcard_constraints:
@@ -44,6 +41,13 @@ def as_submitted(key, find):
 def as_text(value):
     """Snakemake copies parameters into a script in its report, where a tag in the user's text would end it."""
     return json.dumps(value, default=asdict).replace("<", r"\u003c")
+
+
+def tell_jobs():
+    """These options reach the jobs by the environment, since a parameter would make them run again."""
+    if RUN.is_main_process:
+        os.environ[FORCED] = "1" if RUN.forces() else ""
+        os.environ[SHARED] = os.environ.get("SNAKEMAKE_OUTPUT_CACHE", "") if RUN.shares_cache else ""
 
 
 def node_mb(wildcards=None):

@@ -38,6 +38,7 @@ def reading(wildcards):
 
 
 def data_to_plan(wildcards):
+    tell_jobs()  # Every job follows a plan.
     if route(wildcards.study) == Route.IN_PLACE:
         return []
     little = sum(state.size for state in states_of(wildcards.study).values()) <= LITTLE_DATA

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from seqkern.data.arrays import as_strings
@@ -16,6 +15,7 @@ from seqkern.methods.labels import check_labels
 from seqkern.methods.model import Model
 from seqkern.methods.model_file import load
 from seqkern.methods.targets import check_targets
+from seqkern.methods.weights import check_weights
 from seqkern.studies.folder import MODEL
 from seqkern.studies.run import Run, checked_study, items_of, table_of
 
@@ -112,10 +112,6 @@ class Regressor(RegressorMixin, Recipe):
 
     def _labels(self, y: Any, count: int, kept: np.ndarray) -> list[str]:
         return list(map(repr, check_targets(y, count, several=False)[kept].tolist()))
-
-
-def check_weights(sample_weight: Any, count: int) -> np.ndarray:
-    return check_array(sample_weight, ensure_2d=False, dtype=np.float64)
 
 
 def _holds_numbers(X: Any) -> bool:

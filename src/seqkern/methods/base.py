@@ -19,6 +19,13 @@ CHUNK_VALUES = 2**22
 """How many kernel values prediction holds at once."""
 
 
+class Sound(str):
+    """In place of "precomputed", it says that the matrices need no checks, as the training one is definite."""
+
+
+SOUND = Sound("precomputed")
+
+
 class KernelMethod(BaseEstimator):
     """An estimator whose `kernel` is a `Kernel` or "precomputed".
 
@@ -42,10 +49,12 @@ class KernelMethod(BaseEstimator):
 
     @property
     def _surely_definite(self) -> bool:
-        return not self._precomputed and self.kernel_.definite
+        return self.kernel is SOUND if self._precomputed else self.kernel_.definite
 
     def _check_items(self, X: Any, *, reset: bool) -> Items:
         """Return X as checked items, or as a checked matrix of kernel values."""
+        if self.kernel is SOUND:
+            return X
         if self._precomputed:
             X = validate_data(self, X, dtype=np.float64, reset=reset)
             if reset and X.shape[0] != X.shape[1]:
@@ -92,7 +101,7 @@ class KernelMethod(BaseEstimator):
 
     def _fit_symmetric(self, items: Items, y: Any = None) -> np.ndarray:
         """`_fit_gram`, for the solvers that rely on symmetry."""
-        return check_symmetric(items) if self._precomputed else self._fit_gram(items, y)
+        return check_symmetric(items) if self._precomputed and self.kernel is not SOUND else self._fit_gram(items, y)
 
     def _keep(self, items: Items, support: np.ndarray) -> None:
         """Remember the training items that predictions need."""

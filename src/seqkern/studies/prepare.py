@@ -63,9 +63,11 @@ def _plan_copy(folder: Folder, study: Study, route: Route, tests: bool) -> Plan:
     digests |= {ITEMS: folder.items.digest} | {features_path(VIEW + n): store.digest for n, (_, store) in views.items()}
     if route == Route.STORED:
         plan = streaming.plan(planner)
-        return _completed(plan, list(stream_steps(plan)), digests)
-    plan = task.plan(planner)
-    return _completed(plan, [*matrix_steps(plan, "language" in table), *task.steps(plan), notes_step(plan)], digests)
+        steps = list(stream_steps(plan))
+    else:
+        plan = task.plan(planner)
+        steps = [*matrix_steps(plan, "language" in table), *task.steps(plan), notes_step(plan)]
+    return _completed(replace(plan, study=study), steps, digests)  # A task may have filled in its kernels.
 
 
 def _completed(plan: Plan, steps: list[Step], digests: dict[str, str]) -> Plan:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 
 from seqkern.config import Study, load_config
 from seqkern.data.arrays import as_column, read_items
@@ -50,9 +51,10 @@ class Run:
             if step.outputs[0] not in self._done and not wanted.isdisjoint(step.outputs):
                 wanted.update(step.inputs)
                 due.append(step)
-        for step in reversed(due):
-            step.run(self.folder)
-            self._done.add(step.outputs[0])
+        with config_context(transform_output="default"):
+            for step in reversed(due):
+                step.run(self.folder)
+                self._done.add(step.outputs[0])
 
 
 def checked_study(name: str, settings: Mapping[str, Any]) -> Study:

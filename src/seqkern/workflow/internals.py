@@ -24,10 +24,14 @@ class Workflow:
         self.is_main_process, self.is_imported = workflow.is_main_process, not workflow.modifier.is_main_snakefile()
         self.has_moved = bool(workflow.overwrite_workdir)
         self.shares_cache = workflow.workflow_settings.cache is not None
-        shown, dag = workflow.output_settings, workflow.dag_settings
+        shown = workflow.output_settings
         self.is_dry, self.is_silent = shown.dryrun, "all" in map(str, shown.quiet or ())
         self.has_own_messages = bool(shown.quiet or shown.verbose or shown.printshellcmds or shown.debug_dag)
-        self.forces = bool(dag and (dag.forceall or dag.forcerun or dag.forcetargets))
+
+    def forces(self) -> bool:
+        """Whether the user forces any jobs to run, which is known only once the Snakefile has been read."""
+        settings = self._workflow.dag_settings
+        return bool(settings.forceall or settings.forcerun or settings.forcetargets)
 
     def outputs_of(self, rule: str, name: str) -> list[str]:
         """Return the output of this name of each of a rule's jobs, whether or not it had to run."""

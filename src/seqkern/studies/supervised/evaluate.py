@@ -49,22 +49,21 @@ def evaluate(folder: Folder, runs: list[list[str]], split: str, **recipe: Any) -
 def sweep(source: Source, folds: Sequence[Split], judge: Judge) -> pd.DataFrame:
     """Return a row for each setting, with how it did on the held-out items of the folds."""
     method, held, trials = source.method, held_out(folds), []
-    weights = None if source.item_weights is None else source.item_weights[held]
     for kernel in range(len(method.kernel_settings)):
         by_fold = [list(_held_out_scores(source, kernel, fold, judge)) for fold in folds]
         by_setting = [[scores[index] for scores in by_fold] for index in range(len(method.settings))]
-        trials += judge.trials(method, kernel, by_setting, source.labels[held], weights)
+        trials += judge.trials(method, kernel, by_setting, source.labels[held], source.weights_of(held))
     return pd.DataFrame(trials)
 
 
 def _held_out_scores(source: Source, kernel: int, fold: Split, judge: Judge) -> Iterator[np.ndarray]:
     learner, (train, test), fitted = LEARNERS[source.method.learner], source(kernel, fold), None
     if learner.needs_definite:  # once for all of the learner's settings
-        definite = Definite.of(train, source.surely_definite(kernel))
+        definite = Definite.of(train, source.surely_definite(kernel), weights=source.weights_of(fold.train))
         train, test = definite.matrix, definite.rows(test)
     for index, setting in enumerate(source.method.settings):
         if not (fitted and source.item_weights is None and learner.also_solves(fitted, setting)):
-            fitted = source.fit(index, train, fold.train)
+            fitted = source.fit(index, train, fold.train, sound=learner.needs_definite)
             scores = judge.scores(fitted, test)
         yield scores
 
@@ -77,7 +76,7 @@ def _test(source: Source, table: pd.DataFrame, split: Split, swept: pd.DataFrame
         train, test = source(row["kernel_setting"], split)
         scores = judge.scores(source.fit(row["setting"], train, split.train), test)
         columns = {"row": split.test, "width": row.get("width"), "chosen": row["chosen"]}
-        columns |= {WEIGHT + name: weight for name, weight in source.weights().items()}
+        columns |= {WEIGHT + name: weight for name, weight in source.kernel_weights().items()}
         results.append(pd.DataFrame(items | judge.columns(scores, row["calibration"]) | columns))
     return pd.concat(results, ignore_index=True) if results else pd.DataFrame()
 

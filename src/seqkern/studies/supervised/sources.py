@@ -12,6 +12,7 @@ from seqkern.gram.stored import StoredGram, submatrix
 from seqkern.kernels.base import Kernel
 from seqkern.kernels.combined import Combined, refitted
 from seqkern.kernels.registry import COMBINATIONS
+from seqkern.methods.base import SOUND
 from seqkern.studies.folder import Folder
 from seqkern.studies.learners import LEARNERS
 from seqkern.studies.splits import Split, targets_of
@@ -49,11 +50,16 @@ class Source:
         self.combined: Combined | None = None
         """The combination of the latest call, as weighed on its training part."""
 
-    def fit(self, setting: int, train: Any, rows: np.ndarray) -> Any:
+    def fit(self, setting: int, train: Any, rows: np.ndarray, sound: bool = False) -> Any:
         """Fit the learner on the training part that a call returned, whose items are these rows."""
-        weighed = {} if self.item_weights is None else {"sample_weight": self.item_weights[rows]}
+        weighed = {} if self.item_weights is None else {"sample_weight": self.weights_of(rows)}
         learner = LEARNERS[self.method.learner].build(self.method.settings[setting])
+        if sound:
+            learner.kernel = SOUND
         return learner.fit(train, self.labels[rows], **weighed)
+
+    def weights_of(self, rows: np.ndarray) -> np.ndarray | None:
+        return None if self.item_weights is None else self.item_weights[rows]
 
     def surely_definite(self, setting: int) -> bool:
         indices = self.method.combinations[setting]["settings"] if self.method.combinations else [setting]
@@ -89,7 +95,7 @@ class Source:
             self._refits[key] = refitted(kernel, items, self.labels, seen, shown)
         return self._refits[key]
 
-    def weights(self) -> dict[str, float]:
+    def kernel_weights(self) -> dict[str, float]:
         """The weights of the latest call's sum, by kernel."""
         found = getattr(self.combined, "weights_", getattr(self.combined, "weights", ()))
         return {part.kernel: float(weight) for part, weight in zip(self.method.parts, found, strict=False)}
