@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr, ndtri
 
-from seqkern.studies.supervised.auc import auc_interval
 from seqkern.studies.intervals import error_interval, unexplained_interval
+from seqkern.studies.supervised.auc import auc_interval
 from seqkern.studies.supervised.metrics import METRICS
 from seqkern.studies.supervised.tested import Tested
 

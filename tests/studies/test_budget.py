@@ -15,8 +15,8 @@ METHOD = Method("svm-gak", "svm", [{}], "gak", [{}] * 6, [Part("gak", None, [{}]
 
 
 def plan_for(items, shards=200, splits=("holdout",)):
-    cells, size, fitted = (35 * items) ** 2 / 2, 11_000 * items, [*splits, "all"] if splits[1:] else list(splits)
-    matrix = Matrix("f", "gak", "gak", [{}] * 6, fitted, False, 1, 6, shards, cells, 1e-8 * cells, size, 10**7)
+    cells, size, fitted = (35 * items) ** 2 / 2, 11_000 * items, [[*splits, "all"]]
+    matrix = Matrix("f", "gak", "gak", [{}] * 6, fitted, False, 6, shards, cells, 1e-8 * cells, size, 10**7)
     rest = {"splits": list(splits), "methods": [METHOD], "runs": [["f", "svm-gak"]]}
     plan = Plan(Study("s", "classify", 0), "", items, size, size, ["f"], [matrix], [], [], [], [], **rest)
     return replace(plan, steps=[*matrix_steps(plan, parallel=False), *classify.steps(plan)])

@@ -10,9 +10,9 @@ from seqkern.data.dataset import About, Dataset
 from seqkern.data.store import ItemStore
 from seqkern.errors import InputError
 from seqkern.studies import units
-from seqkern.studies.supervised.planning import split_notes
 from seqkern.studies.planning import Planner
 from seqkern.studies.splits import inner_splits, load_splits, outer_splits, save_splits, shared_groups
+from seqkern.studies.supervised.planning import split_notes
 
 
 def drawn(table, stratified=True):

@@ -42,7 +42,7 @@ def test_without_a_split_the_model_is_the_librarys_fit_on_all_items(tmp_path):
     study = {"task": "classify", "data": "series.csv", "folds": 2}
     snakemake(tmp_path, "results/waves/model.npz", studies={"waves": study})
     chosen = read_table(tmp_path / "results/waves/model.tsv").iloc[0]
-    direct = sk.KernelSVC(sk.GlobalAlignment(width=chosen["width"], coarse=True), C=chosen["C"]).fit(X, y)
+    direct = sk.KernelSVC(sk.GlobalAlignment(width=chosen["width"]), C=chosen["C"]).fit(X, y)
     new, _ = warped_waves(9, seed=1)
     saved = sk.load(tmp_path / "results/waves/model.npz")
     np.testing.assert_allclose(saved.estimator.decision_function(new), direct.decision_function(new), atol=1e-6)

@@ -64,7 +64,8 @@ class Recipe(BaseEstimator):
         else:
             check_is_fitted(self, "model_")
         X = X if hasattr(X, "__len__") or hasattr(X, "__array__") else list(X)
-        if hasattr(X, "__array__") and not hasattr(X, "ndim"):
+        is_nested = reset and isinstance(X, list) and all(type(x) is list and len(x) == len(X[0]) for x in X)
+        if (is_nested and np.ndim(X[:1]) == 2) or (hasattr(X, "__array__") and not hasattr(X, "ndim")):
             X = np.asarray(X)
         if getattr(X, "ndim", 0) in (1, 2) and self.sample_rate is None and _holds_numbers(X):
             return validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite=False)

@@ -1,7 +1,5 @@
 """Kernels of one type that a study compares, and the raw matrices that they need."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -35,12 +33,6 @@ class Sweep:
     @property
     def needs_fit(self) -> bool:
         return any(kernel.needs_fit for kernel in self.kernels)
-
-    @property
-    def raw_digest(self) -> str:
-        """Equal for fitted sweeps that give the same raw matrices."""
-        states = [(kernel.raw_params(), kernel.raw_state()) for kernel in self.layers]
-        return hashlib.sha256(json.dumps(states, default=np.ndarray.tolist).encode()).hexdigest()
 
     def tiling(self, sizes: np.ndarray) -> Tiling:
         return Tiling(sizes, self.kernels[0].blocks)

@@ -19,8 +19,6 @@ CONDITIONINGS = ("tempered", "unit", "log", "none")
 SAMPLE_FRAMES = 1000
 SAMPLE_SERIES = 128
 SAMPLE_CELLS = 1e9
-GRID = 2**0.5  # the ratio between neighbouring coarse scales
-FAR = 64  # deviations between coarse means. Distances don't depend on the mean, which only saves digits.
 
 
 def check_alignment(X: Any, Y: Any, band: int | None, widths: int = 1) -> tuple[Series, Series | None]:
@@ -50,10 +48,6 @@ def median_distance(frames: np.ndarray, rng: np.random.Generator) -> float:
     return float(np.median(distances[distances > 0])) if distances.any() else 1.0
 
 
-def on_grid(scales: Any) -> np.ndarray:
-    return GRID ** np.round(np.emath.logn(GRID, scales))
-
-
 @dataclass(eq=False)
 class AlignmentKernel(Kernel):
     """A kernel that aligns the frames of two series.
@@ -71,8 +65,6 @@ class AlignmentKernel(Kernel):
         "tempered" is exp(N / T), where `fit` sets T to the median of -N over a sample of training pairs;
         "unit" is exp(N); "log" is log K, with `shift_` added to the diagonal, the least that makes the
         training matrix definite; "none" is K.
-    coarse : bool
-        Whether `fit` rounds the scales and the median distance, so that like training sets give the same raw values.
     """
 
     kinds = ("audio", "series")
@@ -85,7 +77,6 @@ class AlignmentKernel(Kernel):
     band: int | None = None
     conditioning: str = "unit"
     standardize: bool = True
-    coarse: bool = False
     random_state: int = 0
 
     @abstractmethod
@@ -99,6 +90,10 @@ class AlignmentKernel(Kernel):
     @property
     def needs_fit(self) -> bool:
         return self.sigma is None or self.conditioning in ("tempered", "log")
+
+    @property
+    def fits_on_a_part(self) -> bool:
+        return self.conditioning != "log"
 
     @property
     def definite(self) -> bool:
@@ -119,7 +114,6 @@ class AlignmentKernel(Kernel):
         check_band(self.band)
         check_choice("conditioning", self.conditioning, CONDITIONINGS)
         check_choice("standardize", self.standardize, (True, False))
-        check_choice("coarse", self.coarse, (True, False))
 
     def check(self, X: Any, name: str = "X", like: Series | None = None) -> Series:
         return as_series(X, name, like[0].shape[1] if like else getattr(self, "dims_", None))
@@ -132,12 +126,8 @@ class AlignmentKernel(Kernel):
         rng = np.random.default_rng(self.random_state)
         self.dims_ = X[0].shape[1]
         self.mean_, self.scale_ = Spread.of(X).units(self.standardize and self.sigma is None)
-        if self.coarse:
-            self.scale_ = on_grid(self.scale_)
-            self.mean_ = np.round(self.mean_ / self.scale_ / FAR) * FAR * self.scale_ + 0.0  # and no negative zero
         sample = [X[i] for i in rng.permutation(len(X))[:SAMPLE_SERIES]]
-        distance = 1.0 if self.sigma else median_distance(np.concatenate(self.scaled(sample)), rng)
-        self.sigma_: float = self.sigma or self.width * float(on_grid(distance) if self.coarse else distance)
+        self.sigma_: float = self.sigma or self.width * median_distance(np.concatenate(self.scaled(sample)), rng)
         if self.conditioning == "tempered":
             cells = np.cumsum([len(x) for x in sample], dtype=float) ** 2 / 2
             self.temperature_ = self._temperature(sample[: max(8, int(np.searchsorted(cells, SAMPLE_CELLS)))])
@@ -158,9 +148,6 @@ class AlignmentKernel(Kernel):
 
     def raw_params(self) -> dict[str, Any]:
         return {name: value for name, value in self.get_params().items() if name != "conditioning"}
-
-    def raw_state(self) -> dict[str, Any]:
-        return {name: value for name, value in self.fitted_state().items() if name not in ("temperature_", "shift_")}
 
     def _pass_params(self) -> dict[str, Any]:
         """The parameters in which kernels must agree to share their frame distances."""

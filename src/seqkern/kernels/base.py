@@ -45,6 +45,11 @@ class Kernel(ABC):
         return False
 
     @property
+    def fits_on_a_part(self) -> bool:
+        """Whether `fit` takes only scales, which a part of the items shows well enough. Folds then share matrices."""
+        return False
+
+    @property
     def supervised(self) -> bool:
         """Whether `fit` learns from labels too."""
         return False
@@ -188,10 +193,6 @@ class Kernel(ABC):
     def raw_params(self) -> dict[str, Any]:
         """The parameters that `raw` depends on. In a sweep, kernels that agree in these share a matrix."""
         return self.get_params()
-
-    def raw_state(self) -> dict[str, Any]:
-        """The fitted values that `raw` depends on. Splits that agree in these share a matrix."""
-        return self.fitted_state()
 
     @classmethod
     def raw_sweep(cls, kernels: Sequence[Self], X: Items, Y: Items | None) -> list[np.ndarray]:

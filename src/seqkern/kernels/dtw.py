@@ -48,9 +48,6 @@ class BahlmannDTW(AlignmentKernel):
     def raw_params(self) -> dict[str, Any]:
         return super().raw_params() | {"sigma": self.sigma is None, "width": None}
 
-    def raw_state(self) -> dict[str, Any]:
-        return super().raw_state() | {"sigma_": None}
-
 
 class ShimodairaDTW(AlignmentKernel):
     """K(x, y) = the greatest mean of exp(-|x_i - y_j|^2 / sigma^2) along an alignment.

@@ -29,12 +29,12 @@ def fit_need(plan: Plan, matrix: Matrix) -> Need:
 
 def shard_need(plan: Plan, matrix: Matrix) -> Need:
     side = min(plan.items, TILE_SIDE)
-    return Need(32 * matrix.layers * side**2 + 8 * matrix.block_bytes, matrix.copies * matrix.seconds / matrix.shards)
+    return Need(32 * matrix.layers * side**2 + 8 * matrix.block_bytes, matrix.seconds / matrix.shards)
 
 
 def merge_need(plan: Plan, matrix: Matrix) -> Need:
     """A merge may have to compute a shard again."""
-    shard, seconds = shard_need(plan, matrix), 3 * matrix.copies * matrix_bytes(plan, matrix) / BYTES_A_SECOND
+    shard, seconds = shard_need(plan, matrix), 3 * matrix_bytes(plan, matrix) / BYTES_A_SECOND
     return Need(max(16 * TILE_SIDE * plan.items, shard.bytes), seconds + shard.seconds)
 
 
@@ -97,13 +97,13 @@ class Budget:
             disk = splits * (stream.parts + 2) * stream.moment_bytes / 2 + 25e6 * stream.parts + 150 * plan.items
             work = f"about {plan.items:,} items streamed in {stream.parts:,} part{'s' * (stream.parts > 1)}"
         else:
-            seconds = sum(m.copies * m.seconds for m in plan.matrices)
-            disk = 1.5 * sum(len(m.splits) * matrix_bytes(plan, m) for m in plan.matrices)  # with shards, and unshared
+            seconds = sum(len(m.fits) * m.seconds for m in plan.matrices)
+            disk = 1.5 * sum(len(m.fits) * matrix_bytes(plan, m) for m in plan.matrices)  # with shards
             disk += len(plan.features) * plan.feature_bytes
             work = (
-                f"about {sum(m.copies for m in plan.matrices):,} Gram matrices in "
-                f"{sum(m.shards for m in plan.matrices):,} shards, "
-                f"{sum(m.copies * m.cells * m.layers for m in plan.matrices):.2g} cells"
+                f"{sum(len(m.fits) for m in plan.matrices):,} Gram matrices in "
+                f"{sum(len(m.fits) * m.shards for m in plan.matrices):,} shards, "
+                f"{sum(len(m.fits) * m.cells * m.layers for m in plan.matrices):.2g} cells"
             )
         return cls(work, seconds / 3600, memory, disk / 1e9)
 

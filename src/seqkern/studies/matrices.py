@@ -1,7 +1,7 @@
 """The steps from items to Gram matrices: extract features, fit the kernels, compute in shards, and merge."""
 
-import shutil
 from collections.abc import Iterator
+from typing import Any
 
 from seqkern.atomic import link_or_copy
 from seqkern.data.store import write_items
@@ -24,7 +24,9 @@ from seqkern.studies.folder import (
 from seqkern.studies.plan import Matrix, Plan, Setting
 from seqkern.studies.steps import Step
 lazy from seqkern.features.sets import FEATURE_SETS
-lazy from seqkern.studies.splits import targets_of
+lazy from seqkern.studies.splits import common_training, targets_of
+
+MODULE = "studies.matrices"
 
 
 def matrix_steps(plan: Plan, parallel: bool) -> Iterator[Step]:
@@ -33,40 +35,31 @@ def matrix_steps(plan: Plan, parallel: bool) -> Iterator[Step]:
         if not name.startswith(VIEW):
             inputs, args = [ITEMS, ABOUT, TABLE] if parallel else [ITEMS, ABOUT], {"name": name}
             need = budget.features_need(plan, name)
-            yield Step("extract_features", name, "studies.matrices:extract", inputs, [features_path(name)], need, args)
+            yield Step("extract_features", name, f"{MODULE}:extract", inputs, [features_path(name)], need, args)
     for matrix in plan.matrices:
-        yield from (_fitting_step(plan, matrix, split) for split in matrix.splits)
-        yield from _computing_steps(plan, matrix)
+        for splits in matrix.fits:
+            yield from _gram_steps(plan, matrix, splits)
 
 
-def _fitting_step(plan: Plan, matrix: Matrix, split: str) -> Step:
-    """Only a kernel that learns from the labels is fitted again when they change."""
-    place = {"features": matrix.features, "kernel": matrix.kernel, "split": split}
-    inputs = [features_path(matrix.features), SPLITS, *([TABLE] if matrix.supervised else [])]
-    task = plan.study.task if matrix.supervised else None
-    args = place | {"type": matrix.type, "settings": matrix.settings, "task": task}
-    need = budget.fit_need(plan, matrix)
-    return Step(
-        "fit_kernel", "/".join(place.values()), "studies.matrices:fit", inputs, [kernels_path(**place)], need, args
-    )
-
-
-def _computing_steps(plan: Plan, matrix: Matrix) -> Iterator[Step]:
-    """A step serves all the splits, since only their fitted kernels tell which of them can share a matrix."""
-    features, kernel, splits, shards = matrix.features, matrix.kernel, matrix.splits, matrix.shards
-    name, args = f"{features}/{kernel}", {"features": features, "kernel": kernel, "splits": splits}
-    inputs = [features_path(features), *(kernels_path(features, kernel, split) for split in splits)]
-    outputs, need = [matrix_path(features, kernel, split) for split in splits], budget.merge_need(plan, matrix)
+def _gram_steps(plan: Plan, matrix: Matrix, splits: list[str]) -> Iterator[Step]:
+    """The first of the splits holds the shards. Only a kernel that learns from labels depends on them."""
+    features, shards, place = features_path(matrix.features), matrix.shards, (matrix.features, matrix.kernel)
+    name, args = "/".join([*place, splits[0]]), {"features": matrix.features, "kernel": matrix.kernel, "splits": splits}
+    kernels, grams = ([path(*place, split) for split in splits] for path in (kernels_path, matrix_path))
+    inputs, task = ([features, SPLITS, TABLE], plan.study.task) if matrix.supervised else ([features, SPLITS], None)
+    own: dict[str, Any] = args | {"type": matrix.type, "settings": matrix.settings, "task": task}
+    yield Step("fit_kernel", name, f"{MODULE}:fit", inputs, kernels, budget.fit_need(plan, matrix), own)
+    inputs, need = [features, kernels[0]], budget.merge_need(plan, matrix)
     if shards == 1:
-        yield Step("compute_gram", name, "studies.matrices:compute_whole", inputs, outputs, need, args)
+        yield Step("compute_gram", name, f"{MODULE}:compute_whole", inputs, grams, need, args)
         return
-    parts, share = [shard_path(features, kernel, splits[0], i, shards) for i in range(shards)], budget.shard_need
+    parts = [shard_path(*place, splits[0], shard, shards) for shard in range(shards)]
     for shard, part in enumerate(parts):
         job, own = f"{name}/{shard}-of-{shards}", args | {"shard": shard, "shards": shards}
         yield Step(
-            "compute_shard", job, "studies.matrices:compute", inputs, [part], share(plan, matrix), own, alone=True
+            "compute_shard", job, f"{MODULE}:compute", inputs, [part], budget.shard_need(plan, matrix), own, alone=True
         )
-    yield Step("merge_shards", name, "studies.matrices:merge", inputs + parts, outputs, need, args | {"shards": shards})
+    yield Step("merge_shards", name, f"{MODULE}:merge", inputs + parts, grams, need, args | {"shards": shards})
 
 
 def extract(folder: Folder, name: str) -> None:
@@ -77,38 +70,29 @@ def extract(folder: Folder, name: str) -> None:
 
 
 def fit(
-    folder: Folder, features: str, kernel: str, split: str, type: str, settings: list[Setting], task: str | None
+    folder: Folder, features: str, kernel: str, splits: list[str], type: str, settings: list[Setting], task: str | None
 ) -> None:
-    train = folder.splits[split].train
+    train = common_training([folder.splits[split] for split in splits])
     labels = targets_of(folder.table, task)[train] if task else None
     sweep = Sweep.from_settings(type, settings).fit(folder.features(features).take(train), labels)
-    sweep.save(folder / kernels_path(features, kernel, split))
+    for split in splits:
+        sweep.save(folder / kernels_path(features, kernel, split))
 
 
 def compute(folder: Folder, features: str, kernel: str, splits: list[str], shard: int, shards: int) -> None:
-    for split, *_ in _sharing(folder, features, kernel, splits):
-        path, kernels = shard_path(features, kernel, split, shard, shards), kernels_path(features, kernel, split)
-        write_shard(folder / path, folder / features_path(features), folder / kernels, shard, shards, folder.code)
+    path, kernels = shard_path(features, kernel, splits[0], shard, shards), kernels_path(features, kernel, splits[0])
+    write_shard(folder / path, folder / features_path(features), folder / kernels, shard, shards, folder.code)
 
 
 def merge(folder: Folder, features: str, kernel: str, splits: list[str], shards: int) -> None:
-    for split, *others in _sharing(folder, features, kernel, splits):
-        parts = [folder / shard_path(features, kernel, split, shard, shards) for shard in range(shards)]
-        path, kernels = folder / matrix_path(features, kernel, split), folder / kernels_path(features, kernel, split)
-        merge_shards(path, parts, folder / features_path(features), kernels, folder.code)
-        for other in others:
-            link_or_copy(path, folder / matrix_path(features, kernel, other))
-            shutil.rmtree((folder / shard_path(features, kernel, other, 0, 1)).parent, ignore_errors=True)
+    parts = [folder / shard_path(features, kernel, splits[0], shard, shards) for shard in range(shards)]
+    first, *others = (folder / matrix_path(features, kernel, split) for split in splits)
+    kernels = folder / kernels_path(features, kernel, splits[0])
+    merge_shards(first, parts, folder / features_path(features), kernels, folder.code)
+    for other in others:
+        link_or_copy(first, other)
 
 
 def compute_whole(folder: Folder, features: str, kernel: str, splits: list[str]) -> None:
     compute(folder, features, kernel, splits, 0, 1)
     merge(folder, features, kernel, splits, 1)
-
-
-def _sharing(folder: Folder, features: str, kernel: str, splits: list[str]) -> list[list[str]]:
-    """Group the splits whose kernels, each fitted on its own training part, give the same raw values."""
-    groups: dict[str, list[str]] = {}
-    for split in splits:
-        groups.setdefault(Sweep.load(folder / kernels_path(features, kernel, split)).raw_digest, []).append(split)
-    return list(groups.values())

@@ -19,18 +19,17 @@ WARNING = "Warning: "
 
 @dataclass(frozen=True)
 class Matrix:
-    """A kernel's sweep on one feature set. It is fitted in each of `splits`, or with nothing to fit, once for all.
+    """A kernel's sweep on one feature set. `shards`, `cells` and `seconds` are for one of its `fits`.
 
-    `seconds` is the estimate for one split, and `copies` that of the splits that can't share their matrix.
+    Each fit lists the splits that share it, and is made on the items that all of them train on.
     """
 
     features: str
     kernel: str
     type: str
     settings: list[Setting]
-    splits: list[str]
+    fits: list[list[str]]
     supervised: bool
-    copies: int
     layers: int
     shards: int
     cells: float
@@ -38,6 +37,10 @@ class Matrix:
     item_bytes: int
     block_bytes: int
     """The size of the longest block of items that a tile reads."""
+
+    @property
+    def splits(self) -> list[str]:
+        return [split for fit in self.fits for split in fit]
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Method:
         """Name both settings for a table. Where the learner has a parameter too, the kernel's is KERNEL.NAME."""
         own = self.settings[setting]
         kernel = {f"{self.kernel}.{k}" if k in own else k: v for k, v in self.kernel_settings[kernel_setting].items()}
-        return {key: value for key, value in (kernel | own).items() if key not in ("random_state", "coarse")}
+        return {key: value for key, value in (kernel | own).items() if key != "random_state"}
 
     @property
     def cross_validated(self) -> bool:

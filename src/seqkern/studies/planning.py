@@ -20,7 +20,7 @@ from seqkern.studies.budget import analysis_need
 from seqkern.studies.folder import DATA, PLAN, VIEW, features_path, matrix_path
 from seqkern.studies.plan import ALL, WARNING, Matrix, Plan, Setting
 from seqkern.studies.settings import in_words, kernel_type
-from seqkern.studies.splits import Split, targets_of
+from seqkern.studies.splits import Split, sharing, targets_of
 from seqkern.studies.steps import Step
 from seqkern.studies.wild import wild_target_notes, wild_value_notes
 
@@ -42,11 +42,6 @@ class Brief:
     study: Study
     about: About
     views: dict[str, tuple[View, ItemStore]] = field(default_factory=dict, kw_only=True)
-
-    @property
-    def has_folds(self) -> bool:
-        """Whether each kernel has a Gram matrix in several outer splits."""
-        return False
 
     @property
     def title(self) -> str:
@@ -84,10 +79,6 @@ class Planner(Brief):
     splits: list[Split]
 
     @property
-    def has_folds(self) -> bool:
-        return len(self.splits) > 1
-
-    @property
     def languages(self) -> list[str]:
         return list(self.table["language"].unique()) if "language" in self.table else [self.about.language]
 
@@ -111,25 +102,29 @@ class Planner(Brief):
         sizes, dims = self._shape(features)
         tiling = sweep.tiling(sizes)
         costs = tiling.costs(functools.partial(sweep.cost, dims=dims))
-        names = [split.name for split in self.splits] if sweep.needs_fit else []
-        splits = names if len(names) == 1 else [*names, ALL]
-        copies = min(len(splits), 3) if all(setting.get("coarse") for setting in settings) else len(splits)
         return Matrix(
             features,
             kernel,
             kernel_type(self.study, kernel),
             settings,
-            splits=splits,
+            fits=self._fits(sweep),
             supervised=any(kernel.supervised for kernel in sweep.kernels),
-            copies=copies,
             layers=len(sweep.layers),
-            shards=self.study.shards
-            or min(len(costs), MOST_SHARDS, max(1, round(copies * sum(costs) / SHARD_SECONDS))),
+            shards=self.study.shards or min(len(costs), MOST_SHARDS, max(1, round(sum(costs) / SHARD_SECONDS))),
             cells=float(sizes.sum()) ** 2 / 2,
             seconds=sum(costs),
             item_bytes=8 * dims * int(sizes.sum()),
             block_bytes=8 * dims * max(int(sizes[block].sum()) for block in tiling.blocks),
         )
+
+    def _fits(self, sweep: Sweep) -> list[list[str]]:
+        if not (sweep.needs_fit and self.splits):
+            return [[ALL]]
+        if len(self.splits) == 1:
+            return [[self.splits[0].name]]
+        if all(kernel.fits_on_a_part for kernel in sweep.kernels):
+            return [*sharing(self.splits, len(self.table)), [ALL]]
+        return [*([split.name] for split in self.splits), [ALL]]
 
     def draw_up(self, features: list[str], matrices: list[Matrix], notes: list[str], **results: Any) -> Plan:
         """Return a task's plan, with the notes on the data and kernels before its own."""

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import config_context
+from threadpoolctl import threadpool_limits
 
 from seqkern.config import Study, load_config
 from seqkern.data.arrays import as_column, read_items
@@ -28,6 +29,8 @@ from seqkern.studies.prepare import prepare
 from seqkern.studies.reading import is_stemmed, reading_steps
 from seqkern.studies.saving import save_dataset
 from seqkern.studies.stream.route import Route, route_of, route_of_count
+
+WORTH_THREADS = 1000  # items. On fewer, waking the threads of BLAS takes longer than the algebra.
 
 
 class Run:
@@ -51,7 +54,8 @@ class Run:
             if step.outputs[0] not in self._done and not wanted.isdisjoint(step.outputs):
                 wanted.update(step.inputs)
                 due.append(step)
-        with config_context(transform_output="default"):
+        threads = 1 if self.plan.items < WORTH_THREADS else None
+        with config_context(transform_output="default"), threadpool_limits(threads, "blas"):
             for step in reversed(due):
                 step.run(self.folder)
                 self._done.add(step.outputs[0])

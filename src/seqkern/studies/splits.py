@@ -1,5 +1,6 @@
 """Outer splits, which test, and inner folds, which select."""
 
+import functools
 import re
 import warnings
 from collections.abc import Collection, Sequence
@@ -88,6 +89,21 @@ def inner_splits(table: pd.DataFrame, split: Split, folds: int, seed: int, strat
             "class. Add groups, or leave out the `group` column."
         )
     return inner
+
+
+def sharing(splits: Sequence[Split], items: int) -> list[list[str]]:
+    """Gather the splits into few sets, so that a third of the items or more are trained on in all splits of a set."""
+    sets: list[list[Split]] = []
+    for split in splits:
+        if sets and 3 * len(common_training([*sets[-1], split])) >= items:
+            sets[-1].append(split)
+        else:
+            sets.append([split])
+    return [[split.name for split in alike] for alike in sets]
+
+
+def common_training(splits: Sequence[Split]) -> np.ndarray:
+    return functools.reduce(np.intersect1d, (split.train for split in splits))
 
 
 def held_out(folds: Sequence[Split]) -> np.ndarray:

@@ -12,7 +12,7 @@ from seqkern.config import Study
 from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.errors import InputError
 from seqkern.records import write_json
-from seqkern.studies.folder import SPLITS, Folder, receipt_path
+from seqkern.studies.folder import PLAN, SPLITS, Folder, receipt_path
 from seqkern.studies.ledger import run_due
 from seqkern.studies.packing import WHOLE, Schedule
 from seqkern.studies.plan import Plan
@@ -37,7 +37,7 @@ def plan(job: Any) -> None:
     read, study = _read(job, folder), Study(**json.loads(params.study))
     made = prepare(folder, study, params.route, job.resources.node_mb / 1000, params.digest)
     log.warning("Plan of %s: %s.", study.name, Budget.of(made))
-    _give_receipt(job, [*read, SPLITS] if read else [])
+    _give_receipt(job, [PLAN, *read, SPLITS] if read else [PLAN])
 
 
 def run_steps(job: Any) -> None:

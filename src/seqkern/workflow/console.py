@@ -26,9 +26,9 @@ class Console(logging.Handler):
 
     latest: ClassVar[Console | None] = None
 
-    def __init__(self, workflow: Workflow) -> None:
+    def __init__(self, run: Workflow) -> None:
         super().__init__()
-        self.workflow = workflow
+        self.run = run
         self.plain: logging.Handler = logging.NullHandler()
         self.brief = self.interrupted = self.disk_full = False
         self.bar: Any = None
@@ -38,10 +38,10 @@ class Console(logging.Handler):
         self.ending: list[str] = []
 
     @classmethod
-    def attach(cls, workflow: Workflow) -> Self:
+    def attach(cls, run: Workflow) -> Self:
         """Take over the terminal, unless this is a job, a dry run, or a module of someone else's workflow."""
-        console = cls(workflow)
-        if workflow.is_main_process and not workflow.is_imported and not workflow.is_dry:
+        console = cls(run)
+        if run.is_main_process and not run.is_imported and not run.is_dry:
             for handler in [handler for handler in logger.handlers if handler.name == TERMINAL_HANDLER]:
                 console.plain = handler
                 logger.removeHandler(handler)
@@ -82,10 +82,10 @@ class Console(logging.Handler):
         """Write the report of the studies that the run covered, and prepare its last words."""
         self.withheld.clear()
         self.disk_full = False
-        if pages := list(map(Path, self.workflow.outputs_of("summarise", "page"))):
+        if pages := list(map(Path, self.run.outputs_of("summarise", "page"))):
             write_report(pages)
-            base = Path.cwd() if self.workflow.has_moved else Path()
-            if not self.workflow.is_silent:
+            base = Path.cwd() if self.run.has_moved else Path()
+            if not self.run.is_silent:
                 self.ending = [*(closing_words(base / page.parent) for page in pages), f"Report: {base / REPORT}"]
 
     def close(self) -> None:
@@ -100,14 +100,14 @@ class Console(logging.Handler):
         if withheld and not self.interrupted and (not faults or None in faults):
             for record in withheld:
                 self.plain.handle(record)
-            print("Full log:", *self.workflow.log_files(), file=sys.stderr)
+            print("Full log:", *self.run.log_files(), file=sys.stderr)
         for fault in filter(None, faults):
             print(f"Error: {fault}", file=sys.stderr)
         for text in ending:
             print(f"\n{text}", flush=True)
 
     def _start(self) -> None:
-        chosen = self.workflow.has_own_messages
+        chosen = self.run.has_own_messages
         self.brief = sys.stderr.isatty() and not chosen and not isinstance(self.plain, logging.NullHandler)
         os.environ[ERRORS_SHOWN] = "1"
 

@@ -60,7 +60,7 @@ def plan(planner: Planner) -> Plan:
         notes += supervised.unit_notes(planner) if planner.study.task == "classify" else []
     elif planner.study.task == "classify":
         notes += supervised.split_notes(planner)
-    return _plan(Brief(planner.study, planner.about), extent, f"{count:,}", notes)
+    return _plan(planner, extent, f"{count:,}", notes)
 
 
 def plan_in_place(study: Study) -> Plan:

@@ -7,7 +7,6 @@ from typing import Any
 from seqkern.config import Study, check_known, suggestion
 from seqkern.errors import InputError
 from seqkern.features.sets import suited_features
-from seqkern.kernels.alignment import AlignmentKernel
 from seqkern.kernels.combined import Sum
 from seqkern.kernels.registry import COMBINATIONS, KERNELS
 from seqkern.kernels.vectors import VectorKernel
@@ -120,8 +119,6 @@ def _part(brief: Brief, name: str) -> Part:
             entry.setdefault("standardize", True)  # the columns of a table have units of their own
     elif features is not None:
         suited_features(features, kind)
-    if brief.has_folds and issubclass(KERNELS.get(entry.get("type", name), Sum), AlignmentKernel):
-        entry.setdefault("coarse", True)
     own = replace(study, kernels={name: entry}, features=[features] if features else study.features)
     settings = kernel_settings(own, name, kind)
     return Part(name, features, settings, any(KERNELS[kernel_type(study, name)](**s).supervised for s in settings))

@@ -1,0 +1,98 @@
+import numpy as np
+import pandas as pd
+import pytest
+from reference.items import noisy_sines, two_genomes, warped_waves
+from sklearn.base import clone
+from sklearn.model_selection import cross_val_score
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import seqkern as sk
+from seqkern.data.corpora import demo_speech
+from seqkern.studies.stream import route
+
+
+@parametrize_with_checks([sk.Classifier(), sk.Regressor()])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_a_saved_classifier_answers_as_before_in_its_own_labels(tmp_path):
+    (X, y), (new, truth) = warped_waves(45), warped_waves(30, seed=1)
+    labels = np.array([10, 2, -1])
+    model = sk.Classifier().fit(X, labels[y])
+    assert model.classes_.tolist() == [-1, 2, 10]
+    assert model.score(new, labels[truth]) > 0.9
+    sk.save(model, tmp_path / "m.npz")
+    loaded = sk.load(tmp_path / "m.npz")
+    for method in ("predict", "predict_proba", "decision_function"):
+        np.testing.assert_array_equal(getattr(loaded, method)(new), getattr(model, method)(new))
+    np.testing.assert_array_equal(model.classes_[model.predict_proba(new).argmax(axis=1)], model.predict(new))
+
+
+def test_a_saved_regressor_answers_as_before(tmp_path):
+    X, cycles = noisy_sines(160)
+    model = sk.Regressor().fit(X[:120], cycles[:120])
+    assert model.score(X[120:], cycles[120:]) > 0.95
+    sk.save(model, tmp_path / "m.npz")
+    np.testing.assert_array_equal(sk.load(tmp_path / "m.npz").predict(X[120:]), model.predict(X[120:]))
+
+
+def test_waveforms_are_read_at_their_rate_as_floats_or_integers(tmp_path):
+    letters = demo_speech.load(tmp_path)
+    kept = letters.table["label"].isin(["B", "C", "Z"]).to_numpy()
+    table, X = letters.table[kept], [x for x, keep in zip(letters.items, kept, strict=True) if keep]
+    model = sk.Classifier(sample_rate=letters.about.sample_rate).fit(X[::2], table["label"][::2], table["group"][::2])
+    assert model.score([(32767 * x).astype(np.int16) for x in X[1::2]], table["label"][1::2]) > 0.8
+
+
+@pytest.mark.parametrize("form", [list, np.array, pd.Series, pd.DataFrame, lambda X: [x.lower() for x in X]])
+def test_dna_is_known_in_any_container_and_case(form):
+    table = two_genomes(40)
+    model = sk.Classifier().fit(form(table["sequence"]), table["label"])
+    assert model.model_.about.kind == "biosequence"
+    assert model.score(form(table["sequence"]), table["label"]) > 0.95
+
+
+def test_a_rare_class_is_found_unless_accuracy_is_asked_for():
+    rng = np.random.default_rng(0)
+    y = np.arange(2400) % 20 == 0
+    X = list(rng.normal(0.55 * y[:, None], size=(2400, 8)))
+    even, plain = (sk.Classifier(select_by=by).fit(X[:400], y[:400]) for by in (None, "accuracy"))
+    assert even.predict(X[400:])[y[400:]].mean() > 0.6 > 0.3 > plain.predict(X[400:])[y[400:]].mean()
+    assert plain.score(X[400:], y[400:]) > 0.94
+    assert even.predict_proba(X[400:])[:, 1].mean() == pytest.approx(0.05, abs=0.015)
+
+
+def test_groups_stay_together_in_the_inner_folds():
+    rng, groups = np.random.default_rng(0), np.arange(120) // 6
+    X, y = rng.normal(size=(20, 12))[groups] + rng.normal(0, 0.05, (120, 12)), groups % 2
+    apart, mixed = (sk.Classifier().fit(X, y, own).settings_["inner_error_pct"] for own in (groups, None))
+    assert mixed < 5 < 15 < apart
+
+
+def test_many_items_are_streamed(monkeypatch):
+    monkeypatch.setitem(route.MOST_EXACT_ITEMS, "classify", 50)
+    table = two_genomes(90)
+    model = sk.Classifier().fit(table["sequence"], table["label"])
+    assert isinstance(model.model_.estimator, sk.StreamFDA)
+    assert model.score(table["sequence"], table["label"]) > 0.95
+
+
+def test_it_works_in_cross_validation_on_texts():
+    texts = [f"{word} number {i}" for i in range(15) for word in ("one red apple", "two blue whales")]
+    assert cross_val_score(clone(sk.Classifier()), texts, ["fruit", "beast"] * 15, cv=2).min() == 1
+
+
+@pytest.mark.parametrize(
+    ("model", "X", "message"),
+    [
+        (sk.Classifier(select_by="f1_macro"), ["a", "b"], "no metric 'f1_macro'"),
+        (sk.Classifier(kind="audio"), [[1.0], [2.0]], "need a sample_rate"),
+        (sk.Classifier(kind="text"), [[1.0], [2.0]], "list of strings"),
+        (sk.Classifier(), ["a", None], r"X\[1\] is not a string"),
+        (sk.Classifier(), ["a", "b", "c"], "3 items and 2 labels"),
+    ],
+)
+def test_bad_input_is_named(model, X, message):
+    with pytest.raises(sk.InputError, match=message):
+        model.fit(X, [0, 1])

@@ -1,0 +1,153 @@
+import gc
+
+import numpy as np
+import pandas as pd
+import pytest
+from reference.items import noisy_sines, two_genomes, warped_waves
+from sklearn import metrics
+
+import seqkern as sk
+from seqkern.data.corpora.fastsk import CTCF
+from seqkern.data.results import read_table
+from seqkern.gram.stored import StoredGram
+
+QUICK = {"kernels": {"gak": {"width": 1}}, "learners": {"svm": {"C": 1}}}
+
+
+def values(result):
+    return result.metrics.set_index("metric")["value"].to_dict()
+
+
+def test_the_metrics_of_classes_are_scikit_learns():
+    (X, y), test = warped_waves(60, noise=1.5), warped_waves(70, noise=1.5, seed=1)
+    result = sk.study(X[3:] + X[:12:3], np.r_[y[3:], y[:12:3]], test=test, **QUICK)
+    truth, predicted, chances = test[1], result.model.predict(test[0]), result.model.predict_proba(test[0])
+    assert result.predictions["predicted"].astype(int).tolist() == predicted.tolist()
+    assert values(result) == pytest.approx(
+        {
+            "accuracy": metrics.accuracy_score(truth, predicted),
+            "balanced_accuracy": metrics.balanced_accuracy_score(truth, predicted),
+            "macro_f1": metrics.f1_score(truth, predicted, average="macro"),
+            "auc": metrics.roc_auc_score(truth, chances, multi_class="ovr"),
+            "auprc": metrics.average_precision_score(truth, chances),
+            "log_loss": metrics.log_loss(truth, chances),
+        },
+        abs=1e-5,
+    )
+    expected = metrics.precision_recall_fscore_support(truth, predicted)
+    np.testing.assert_allclose(result.classes[["precision", "recall", "f1", "n_test"]].T, expected, atol=1e-4)
+    assert result.metrics.eval("ci_low < value < ci_high").all()
+    assert result.metrics["baseline"][:2].tolist() == pytest.approx([np.mean(truth == 0), 1 / 3], abs=1e-5)
+
+
+def test_the_metrics_of_numbers_are_scikit_learns_and_scipys():
+    X, cycles = noisy_sines(60)
+    result = sk.study(X, cycles, methods=["ridge-gak"], kernels=QUICK["kernels"])
+    truth, predicted = result.predictions["label"], result.predictions["predicted"]
+    assert values(result) == pytest.approx(
+        {
+            "rmse": metrics.root_mean_squared_error(truth, predicted),
+            "mae": metrics.mean_absolute_error(truth, predicted),
+            "r2": metrics.r2_score(truth, predicted),
+            "pearson": truth.corr(predicted),
+            "spearman": truth.corr(predicted, "spearman"),
+        },
+        abs=1e-5,
+    )
+    assert result.metrics["baseline"][0] == pytest.approx(cycles.std(), rel=1e-4)
+
+
+def test_groups_widen_the_intervals():
+    rng, groups = np.random.default_rng(0), np.arange(240) // 30
+    y = np.arange(240) % 2
+    X = rng.normal((2 * y - 1) * np.array([2, 2, -1, 2, 0, 2, 2, 0])[groups], size=(6, 240)).T
+    alone, grouped = (sk.study(X, y, groups=own, **QUICK).metrics.eval("ci_high - ci_low") for own in (None, groups))
+    assert (grouped > 1.5 * alone).all()
+
+
+def test_folds_share_a_matrix_and_no_fold_is_fitted_on_its_test_items():
+    X, y = warped_waves(150)
+    result = sk.study(X, y, **QUICK)
+    grams = {path.parent.name: path for path in result.folder.path.glob("gram/raw/gak/*/raw.npy")}
+    assert (len(grams), len({path.stat().st_ino for path in grams.values()})) == (6, 3)
+    seen = np.r_[result.folder.splits["fold-3"].test, result.folder.splits["fold-4"].test]
+    for name, rows in [("fold-1", np.sort(seen)), ("all", range(150))]:
+        own = sk.GlobalAlignment(width=1).fit([X[row] for row in rows])
+        np.testing.assert_allclose(StoredGram(grams[name], grams[name].with_name("kernels.json")).gram(), own(X))
+    tested = set(result.folder.splits["fold-1"].test)
+    changed = sk.study([100 * x if row in tested else x for row, x in enumerate(X)], y, **QUICK)
+    kernels = "gram/raw/gak/fold-1/kernels.json"
+    assert (changed.folder / kernels).read_text() == (result.folder / kernels).read_text()
+    pd.testing.assert_frame_equal(changed.settings[1:2], result.settings[1:2], check_dtype=False)
+
+
+def test_files_and_arrays_give_the_same_tables(tmp_path):
+    table = two_genomes(60, length=12)
+    table.to_csv(tmp_path / "dna.csv", index=False)
+    settings = {"methods": ("svm-spectrum",), "kernels": {"spectrum": {"k": np.arange(1, 3)}}, "positive": "at"}
+    read, given = sk.study(tmp_path / "dna.csv", **settings), sk.study(table["sequence"], table["label"], **settings)
+    for name in ("metrics", "classes", "auc", "kmers"):
+        pd.testing.assert_frame_equal(getattr(read, name), getattr(given, name))
+    assert read.auc["label"].item() == "at"
+
+
+def test_a_result_is_shown_and_saved_and_leaves_nothing_behind(tmp_path):
+    X, y = warped_waves(24)
+    sk.study(X, y % 2, **QUICK).save(tmp_path)
+    assert (tmp_path / "auc.tsv").exists()
+    (tmp_path / "mine.tsv").write_text("mine")
+    result = sk.study(X, y, name="waves", **QUICK)
+    assert "balanced_accuracy" in repr(result) and "<img" in result._repr_html_()
+    assert result.figures["confusion"].axes[0].get_xlabel() == "Predicted class"
+    assert result.save(tmp_path) == tmp_path / "summary.html"
+    assert {path.name for path in tmp_path.glob("[am]*.*")} == {
+        "mine.tsv",
+        "metrics.tsv",
+        "mistakes.tsv",
+        "model.tsv",
+        "model.npz",
+    }
+    pd.testing.assert_frame_equal(read_table(tmp_path / "errors.tsv"), result.errors)
+    assert sk.load(tmp_path / "model.npz").predict(X).tolist() == y.tolist()
+    scratch = result.folder.path
+    del result
+    gc.collect()
+    assert not scratch.exists()
+
+
+def test_items_without_labels_are_explored():
+    result = sk.study(two_genomes(30)["sequence"], clusters=2)
+    assert len(result.items) == 30
+    with pytest.raises(AttributeError, match="clusters, outliers"):
+        _ = result.metrics
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"y": [0, 1] * 5, "method": ["hmm"]}, "Did you mean 'methods'"),
+        ({"y": [0, 1] * 4}, r"10 items, and y has the shape \(8,\)"),
+        ({"y": ["a", None] * 5}, "Item 1 has nothing in y"),
+        ({"y": [0, 1] * 5, "kernels": {"gak": sk.GlobalAlignment()}}, "names and numbers"),
+        ({"y": [0, 1] * 5, "test": "file.csv"}, r"a tuple like \(X, y\)"),
+    ],
+)
+def test_bad_input_is_named(arguments, message):
+    with pytest.raises(sk.InputError, match=message):
+        sk.study(warped_waves(10)[0], **arguments)
+
+
+def test_most_positives_are_found_in_ctcf_cut_to_one_in_twenty(shared_data, tmp_path):
+    data = CTCF.load(tmp_path)
+    table = data.table.assign(sequence=data.items)
+    kept = pd.concat(
+        [table.query("label == '0'"), table.query("label == '1'").groupby("split").sample(53, random_state=0)]
+    )
+    kept.assign(label=kept["label"].map({"0": "control", "1": "bound"})).to_csv(tmp_path / "rare.csv", index=False)
+    result = sk.study(tmp_path / "rare.csv")
+    saved = result.table("model")[["method"]]
+    (found,) = result.classes.merge(saved).query("positive and label == 'bound'")["recall"]
+    assert found >= 0.6
+    assert f"It finds {found:.0%} of the 53 positives" in repr(result)
+    chances = result.predictions.merge(saved)
+    assert abs(chances["probability_bound"].mean() - 0.05) < 0.02
