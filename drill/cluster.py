@@ -23,7 +23,7 @@ def on_cluster(study: Study, profile: str) -> str:
     def watch() -> None:
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if process.cmdline()[-1:] and process.cmdline()[-1].endswith(".compute_shard.py"):
+                if _is_a_shard(process):
                     environment = process.environ()
                     if environment and process.cwd() == str(study.folder):
                         threads[environment["SLURM_JOB_ID"]].append(process.num_threads())
@@ -44,6 +44,12 @@ def on_cluster(study: Study, profile: str) -> str:
     first, retry = _request(cancelled[0]), _request(max(threads, key=int))
     assert retry[0] > first[0] and retry[1] > first[1], f"The retry asked for no more: {first}, {retry}"
     return f"{SHARDS} shards on one thread each; a cancelled job's (MB, minutes) went from {first} to {retry}"
+
+
+def _is_a_shard(process: psutil.Process) -> bool:
+    """All rules have one script, so a job is known by the log that it holds open."""
+    is_script = "".join(process.cmdline()[-1:]).endswith(".job.py")
+    return is_script and any("/logs/compute_shard/" in file.path for file in process.open_files())
 
 
 def _request(job: str) -> tuple[int, int]:

@@ -12,19 +12,7 @@ from pathlib import Path
 from drill.study import PATIENCE, Study, shard
 
 DISK_BYTES = 16 * 2**20
-STAGES = [
-    "read_data",
-    "split",
-    "plan",
-    "extract_features",
-    "fit_kernel",
-    "compute_shard",
-    "merge_shards",
-    "sweep",
-    "select",
-    "test",
-    "tabulate",
-]
+STAGES = ["plan", "fit_kernel", "compute_shard", "merge_shards", "analyse"]
 
 
 def kills(study: Study, undisturbed: Study, count: int, seed: int) -> str:

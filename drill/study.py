@@ -64,10 +64,8 @@ class Study:
 
     @contextmanager
     def running(self, *options, **environment):
-        """Start a run. At the end of the block, SIGKILL whatever is left of it."""
+        """Start a run, with no `--unlock` before it. At the end of the block, SIGKILL whatever is left of it."""
         command = [sys.executable, "-m", "seqkern", "run", PREDICTIONS]
-        if any(self.folder.glob(".snakemake/locks/*")):
-            subprocess.run([*command, "--unlock"], cwd=self.folder, check=True, capture_output=True)
         for log in self.folder.glob("results/waves/logs/**/*.log"):
             log.unlink()
         with self.transcript.open("w") as file:

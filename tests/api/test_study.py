@@ -1,4 +1,5 @@
 import gc
+import runpy
 
 import numpy as np
 import pandas as pd
@@ -7,9 +8,9 @@ from reference.items import noisy_sines, two_genomes, warped_waves
 from sklearn import metrics
 
 import seqkern as sk
-from seqkern.data.corpora.fastsk import CTCF
 from seqkern.data.results import read_table
 from seqkern.gram.stored import StoredGram
+from seqkern.home import HOME
 
 QUICK = {"kernels": {"gak": {"width": 1}}, "learners": {"svm": {"C": 1}}}
 
@@ -138,16 +139,11 @@ def test_bad_input_is_named(arguments, message):
 
 
 def test_most_positives_are_found_in_ctcf_cut_to_one_in_twenty(shared_data, tmp_path):
-    data = CTCF.load(tmp_path)
-    table = data.table.assign(sequence=data.items)
-    kept = pd.concat(
-        [table.query("label == '0'"), table.query("label == '1'").groupby("split").sample(53, random_state=0)]
-    )
-    kept.assign(label=kept["label"].map({"0": "control", "1": "bound"})).to_csv(tmp_path / "rare.csv", index=False)
-    result = sk.study(tmp_path / "rare.csv")
+    rare_ctcf = runpy.run_path(str(HOME / "benchmarks/rare.py"))["rare_ctcf"]
+    result = sk.study(rare_ctcf(tmp_path, seed=0))
     saved = result.table("model")[["method"]]
     (found,) = result.classes.merge(saved).query("positive and label == 'bound'")["recall"]
     assert found >= 0.6
-    assert f"It finds {found:.0%} of the 53 positives" in repr(result)
+    assert f"finds {found:.0%} of the 53 positives" in repr(result)
     chances = result.predictions.merge(saved)
     assert abs(chances["probability_bound"].mean() - 0.05) < 0.02

@@ -49,14 +49,15 @@ class Findings:
                 f"Its root mean squared error is {rmse.value:.3g}. Always guessing the mean has {rmse.baseline:.3g}.",
             ]
         right = self.metrics.loc["accuracy"]
-        lines = [
-            f"{self.method}{best} is right for {right.value:.1%} of {self.tested:,} held-out items. Always naming "
-            f"the largest class is right for {right.baseline:.1%}."
-        ]
+        overall = (
+            f"is right for {right.value:.1%} of {self.tested:,} held-out items. Always naming the largest class is "
+            f"right for {right.baseline:.1%}."
+        )
         for row in self.classes.query("positive and n_test > 0").itertuples():
             named = f", and {row.precision:.0%} of the items that it calls so are right" if row.precision >= 0 else ""
-            lines.append(f"It finds {row.recall:.0%} of the {row.n_test:,} positives, {row.label!r}{named}.")
-        return lines
+            found = f"finds {row.recall:.0%} of the {row.n_test:,} positives, {row.label!r}{named}"
+            return [f"{self.method}{best} {found}.", f"It {overall}"]
+        return [f"{self.method}{best} {overall}"]
 
     @property
     def alarms(self) -> list[str]:
