@@ -25,7 +25,7 @@ CONSOLE = Console.attach(RUN)
 
 
 onstart:
-    lock.own_locks(RUN.is_local)
+    lock.own_locks(RUN.is_local())
     RUN.drop_idle_rate_limit()
 
 
@@ -34,6 +34,8 @@ onsuccess:
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/plan_inputs.smk"
+include: "workflow/rules/stage_inputs.smk"
 
 
 rule all:

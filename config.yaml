@@ -22,6 +22,7 @@ studies:
     corpus: an4-eset
     features: *both-mfccs
     methods: &speech-methods [hmm, svm-dtw-bahlmann, svm-dtw-shimodaira, svm-gak, svm-fisher, svm-onset, svm-combined]
+    select_by: accuracy # as the published figures are plain errors
     kernels: &speech-kernels
       fisher: {features: mfcc39}
       onset: {type: gak, features: onset39, width: [0.25, 0.5]}
@@ -36,6 +37,7 @@ studies:
     corpus: fsdd
     features: *both-mfccs
     methods: *speech-methods
+    select_by: accuracy
     kernels:
       <<: *speech-kernels
       fisher: {features: mfcc39, n_mix: 3, n_iter: 3} # smaller HMMs, for time
@@ -46,6 +48,7 @@ studies:
     data: # the folder of your licensed copy of LDC93S9
     features: *both-mfccs
     methods: *speech-methods
+    select_by: accuracy
     kernels: *speech-kernels
     published: *vert-results
 

@@ -41,7 +41,8 @@ def run(letters: list[np.ndarray], count: int, shards: int) -> None:
         command = [sys.executable, "-m", "snakemake", MATRIX, "--snakefile", SNAKEFILE, "--cores", "2", "--quiet"]
         subprocess.run(command, cwd=folder, check=True)
         cells = float(ItemStore(folder / "results/large/features/raw.items").sizes.sum()) ** 2 / 2
-        (seconds, memory), (merge,) = jobs(folder, "compute_shard").T, jobs(folder, "merge_shards")
+        rules = ("compute_shard", "merge_shards") if shards > 1 else ("compute_gram", "compute_gram")
+        (seconds, memory), (merge,) = jobs(folder, rules[0]).T, jobs(folder, rules[1])
         planned = json.loads((folder / "results/large/plan.json").read_text())["matrices"][0]["seconds"]
     print(
         f"{count:,} series: {shards} shards of {seconds.min():.1f} to {seconds.max():.1f} s and at most "

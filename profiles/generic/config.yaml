@@ -19,7 +19,7 @@ cluster-generic-cancel-cmd: scancel
 # Jobs in the queue at once.
 jobs: 100
 
-# Downloads, tables and figures run on the submitting host, on this many cores.
+# Downloads, plans and figures run on the submitting host, on this many cores.
 local-cores: 2
 
 # The rules ask for memory and time by the size of their input, and for two and three times that on a retry.

@@ -1,7 +1,6 @@
 """`seqkern run`, its report, and the workflow as a module, on a small study."""
 
 import html
-import os
 import re
 import shutil
 import subprocess
@@ -9,6 +8,7 @@ import sys
 
 import pytest
 import yaml
+from reference.browser import needs_browser, shown
 from reference.terminal import in_terminal
 from reference.workflow import snakemake
 
@@ -65,12 +65,12 @@ def finished(first_run):
 
 
 def test_a_terminal_gets_a_bar_and_then_the_main_table(first_run):
-    folder, shown = first_run
-    assert re.search(r"Jobs: +\d+%.*\d\d:\d\d left", shown)
-    assert "jobid" not in shown
+    folder, said = first_run
+    assert re.search(r"Jobs: +\d+%.*\d\d:\d\d left", said)
+    assert "jobid" not in said
     assert "jobid" in min((folder / ".snakemake/log").iterdir()).read_text()
     columns = " +".join(read_table(folder / "results" / NAME / "clusters.tsv"))
-    assert re.search(f"{columns}.*Figures: results/{re.escape(NAME)}/figures.*Report: results/report.html", shown, re.S)
+    assert re.search(f"{columns}.*Figures: results/{re.escape(NAME)}/figures.*Report: results/report.html", said, re.S)
 
 
 def test_a_second_run_from_elsewhere_keeps_the_report(finished):
@@ -85,13 +85,12 @@ def test_the_recorded_config_gives_the_same_study(finished):
     assert load_config(recorded, HOME) == load_config({"studies": STUDIES}, HOME)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_a_browser_shows_figures_captions_and_the_users_text(finished, tmp_path):
-    offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-    command = ["chromium", "--headless", "--disable-gpu", "--no-first-run", f"--user-data-dir={tmp_path}", *offline]
-    command += ["--no-sandbox"] * (os.geteuid() == 0) + ["--virtual-time-budget=5000", "--dump-dom"]
-    done = subprocess.run([*command, (finished / "results/report.html").as_uri()], capture_output=True, text=True)
-    front = done.stdout.split('<section class="study">')[1].split("</section>")[0]
+@needs_browser
+@pytest.mark.parametrize("report", ["results/report.html", "snakemakes.html"])
+def test_a_browser_shows_figures_captions_and_the_users_text(finished, tmp_path, report):
+    if not (finished / report).exists():
+        snakemake(finished, "--report", report)
+    front = shown(finished / report, tmp_path).split('<section class="study">')[1].split("</section>")[0]
     assert front.count('<img src="data:image/png') == front.count("<img") == 3
     for text in (NAME, PLOTS["pca"].caption, "task: explore", "numba "):
         assert html.escape(text, quote=False) in front

@@ -19,6 +19,7 @@ onstart:
     RUN.drop_idle_rate_limit()
     found = {name: value for name, value in vars(RUN).items() if isinstance(value, bool) and value}
     found |= {
+        "is_local": RUN.is_local(),
         "forces": RUN.forces(),
         "home": str(RUN.home),
         "pages": RUN.outputs_of("probe", "page"),

@@ -20,7 +20,6 @@ with stop_on_input_error():
     CONFIG = load_config(config, RUN.home)
 
 PAPER = [name for name in CONFIG.paper if CONFIG.studies[name].corpus != "ti46" or CONFIG.studies[name].data]
-STUDY = "results/{study}/"
 ENVIRONMENT = str(RUN.home / "envs/seqkern.yaml")
 
 os.environ["SEQKERN_CHECKOUT"] = RUN.home.absolute().as_uri()  # what that environment installs
@@ -52,7 +51,7 @@ def tell_jobs():
 
 def node_mb(wildcards=None):
     """The most memory that a job can have. A cluster's is unknown."""
-    return memory_limit() // 10**6 if RUN.is_local else 10**9
+    return memory_limit() // 10**6 if RUN.is_local() else 10**9
 
 
 @functools.cache
@@ -87,8 +86,12 @@ def planned_in_place(study):
     return plan, Schedule(plan.steps, plan.digests)
 
 
+def in_study(name):
+    return f"results/{{study}}/{name}"
+
+
 def in_folder(study, names):
-    return [STUDY.format(study=study) + name for name in names]
+    return [f"results/{study}/{name}" for name in names]
 
 
 def results_of(studies):

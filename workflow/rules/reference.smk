@@ -7,7 +7,7 @@ rule reference:
     """Copy the small tables and the figures of `paper` into results/reference/."""
     input:
         lambda _: results_of(PUBLIC),
-        plans=expand(STUDY + PLAN, study=PUBLIC),
+        plans=expand(in_study(PLAN), study=PUBLIC),
     log:
         "results/.logs/reference.log",
     localrule: True
@@ -23,7 +23,7 @@ rule verify:
     """Run `paper`, and fail if its tables differ from those in results/reference/."""
     input:
         lambda _: results_of(PUBLIC),
-        plans=expand(STUDY + PLAN, study=PUBLIC),
+        plans=expand(in_study(PLAN), study=PUBLIC),
     log:
         "results/.logs/verify.log",
     localrule: True

@@ -13,6 +13,8 @@ ERRORS = {"error_pct": 0.7, "ci_low": 1.0, "ci_high": 1.0, "standard_error": 0.0
 TOLERANCES: dict[str, dict[str, float]] = {
     "errors.tsv": ERRORS,
     "beside_published.tsv": ERRORS,
+    "metrics.tsv": dict.fromkeys(["value", "ci_low", "ci_high"], 0.04),
+    "classes.tsv": dict.fromkeys(["precision", "recall", "recall_low", "recall_high", "f1"], 0.13),
     "auc.tsv": {"auc": 0.002, "ci_low": 0.004, "ci_high": 0.004},
     "kmers.tsv": {"weight": 0.01},
     "label_errors.tsv": {"error_pct": 1.1, "ci_low": 1.5, "ci_high": 1.5},

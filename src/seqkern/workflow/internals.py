@@ -20,13 +20,17 @@ class Workflow:
 
     def __init__(self, workflow: Any) -> None:
         self._workflow, self.home = workflow, Path(workflow.current_basedir)
-        self.is_a_job, self.is_local = workflow.remote_exec, workflow.local_exec
+        self.is_a_job = workflow.remote_exec
         self.is_main_process, self.is_imported = workflow.is_main_process, not workflow.modifier.is_main_snakefile()
         self.has_moved = bool(workflow.overwrite_workdir)
         self.shares_cache = workflow.workflow_settings.cache is not None
         shown = workflow.output_settings
         self.is_dry, self.is_silent = shown.dryrun, "all" in map(str, shown.quiet or ())
         self.has_own_messages = bool(shown.quiet or shown.verbose or shown.printshellcmds or shown.debug_dag)
+
+    def is_local(self) -> bool:
+        """Whether jobs run on this machine, which is known only once the Snakefile has been read."""
+        return self._workflow.local_exec
 
     def forces(self) -> bool:
         """Whether the user forces any jobs to run, which is known only once the Snakefile has been read."""
