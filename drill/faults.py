@@ -24,7 +24,7 @@ def kills(study: Study, undisturbed: Study, count: int, seed: int) -> str:
     rng = random.Random(seed)
     others = rng.sample([stage for stage in STAGES if stage != "compute_shard"], len(STAGES) - 1)
     aims = ["compute_shard" if kill % 3 == 0 else others[(kill - kill // 3 - 1) % len(others)] for kill in range(count)]
-    aims, hits, midway = sorted(aims, key=STAGES.index), Counter(), 0
+    aims, hits, midway, pace = sorted(aims, key=STAGES.index), Counter(), 0, 1
     while aims:
         stale = study.shards_in_progress()
         with study.running("--cores", "1") as run:
@@ -32,7 +32,7 @@ def kills(study: Study, undisturbed: Study, count: int, seed: int) -> str:
             if aims[0] == "compute_shard" and not midway:
                 study.wait(run, study.shards_in_progress)
             else:
-                time.sleep(rng.uniform(0, 1) * _seconds(undisturbed, aims[0]))
+                time.sleep(rng.uniform(0, pace) * _seconds(undisturbed, aims[0]))
         started = re.findall(r"^local(?:rule|checkpoint) (\w+):", study.said, re.M)
         if run.returncode < 0 and started[-1] == aims[0]:
             hits[aims.pop(0)] += 1
@@ -43,6 +43,7 @@ def kills(study: Study, undisturbed: Study, count: int, seed: int) -> str:
             study.check_against(undisturbed)
             shutil.rmtree(study.folder / "results")
             study.sound.clear()
+            pace /= 4  # The undisturbed run may have been slow, as it compiled the kernels.
     assert midway, "No kill met a shard in progress."
     study.finish()
     return f"{count} in {', '.join(f'{stage} ({n})' for stage, n in hits.items())}; {midway} left a partial shard"

@@ -37,6 +37,13 @@ def test_a_saved_regressor_answers_as_before(tmp_path):
     np.testing.assert_array_equal(sk.load(tmp_path / "m.npz").predict(X[120:]), model.predict(X[120:]))
 
 
+def test_the_unit_of_the_weights_plays_no_part():
+    (X, cycles), weights = noisy_sines(30), np.arange(1, 31)
+    np.testing.assert_allclose(
+        *(sk.Regressor().fit(X, cycles, None, unit * weights).predict(X) for unit in (1, 2**-20))
+    )
+
+
 def test_waveforms_are_read_at_their_rate_as_floats_or_integers(tmp_path):
     letters = demo_speech.load(tmp_path)
     kept = letters.table["label"].isin(["B", "C", "Z"]).to_numpy()

@@ -116,6 +116,17 @@ def test_a_result_is_shown_and_saved_and_leaves_nothing_behind(tmp_path):
     assert not scratch.exists()
 
 
+def test_no_name_or_target_harms_the_users_files(tmp_path):
+    (tmp_path / "jobs/slurm").mkdir(parents=True)
+    (tmp_path / "config.yaml").write_text("mine")
+    result = sk.study(two_genomes(10)["sequence"], name=str(tmp_path / "study"))
+    with pytest.raises(sk.InputError, match=r"has a config\.yaml of its own"):
+        result.save(tmp_path)
+    del result
+    gc.collect()
+    assert (tmp_path / "config.yaml").read_text() == "mine" and (tmp_path / "jobs/slurm").exists()
+
+
 def test_items_without_labels_are_explored():
     result = sk.study(two_genomes(30)["sequence"], clusters=2)
     assert len(result.items) == 30
@@ -128,6 +139,7 @@ def test_items_without_labels_are_explored():
     [
         ({"y": [0, 1] * 5, "method": ["hmm"]}, "Did you mean 'methods'"),
         ({"y": [0, 1] * 4}, r"10 items, and y has the shape \(8,\)"),
+        ({"y": [0, np.nan] * 5}, "Item 1 has nothing in y"),
         ({"y": ["a", None] * 5}, "Item 1 has nothing in y"),
         ({"y": [0, 1] * 5, "kernels": {"gak": sk.GlobalAlignment()}}, "names and numbers"),
         ({"y": [0, 1] * 5, "test": "file.csv"}, r"a tuple like \(X, y\)"),

@@ -99,3 +99,9 @@ def test_a_nu_that_leaves_no_margin_still_gives_a_sound_classifier(sizes):
     assert sk.KernelNuSVC(sk.Linear()).fit(X, y).score(X, y) > best - 0.03
     with pytest.warns(UserWarning, match="overlap too much"):
         assert sk.KernelNuSVC(sk.Linear(), 0.01).fit(X, y).score(X, y) > best - 0.03
+
+
+def test_a_solution_on_shrunk_directions_stands_for_no_other_c():
+    rng = np.random.default_rng(0)
+    svm = sk.KernelSVC(sk.Linear(), C=1).fit(rng.normal(1000, 300, (300, 20)), rng.integers(3, size=300))
+    assert svm.projected_ and not LEARNERS["svm"].also_solves(svm, {"C": 10})

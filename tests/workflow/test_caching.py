@@ -126,6 +126,12 @@ def test_a_forced_rule_does_its_steps_again(checkout, folder):
     assert steps_run(folder) == {"merge_shards"}
 
 
+def test_a_forced_target_is_made_again(checkout, folder):
+    (folder / PREDICTIONS).write_text("")
+    checkout.run(folder, PREDICTIONS, "--force")
+    assert (folder / PREDICTIONS).read_text().startswith("method")
+
+
 def test_a_new_seed_starts_from_the_data(checkout, folder):
     assert "plan" in pending(checkout.run(folder, FIGURE, "--dry-run", study=STUDY | {"seed": 1}))
 

@@ -39,7 +39,10 @@ def test_the_example_kernel_metric_and_task_run_through_the_workflow(tmp_path):
         path.parent.mkdir(parents=True, exist_ok=True)
         np.save(path, series)
     study = {"task": "classify", "data": "train", "test": "test", "methods": ["svm-autocovariance"], "shards": 3}
-    studies = {"waves": study | {"select_by": "worst_recall"}, "near": {"task": "nearest", "data": "test"}}
+    studies = {
+        "waves": study | {"select_by": "worst_recall", "learners": {"svm": {"C": 1}}},
+        "near": {"task": "nearest", "data": "test"},
+    }
     env = os.environ | {"PYTHONPATH": str(home / "src")}
     printed = snakemake(work, "--snakefile", home / "Snakefile", studies=studies, env=env)
     assert jobs_run(printed)["compute_shard"] == 3

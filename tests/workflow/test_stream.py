@@ -61,9 +61,12 @@ def test_a_small_file_is_explored_from_the_studys_own_copy(tmp_path):
     assert clusters["adjusted_rand_index"].tolist() == pytest.approx([1, 1])
 
 
-def test_the_saved_model_follows_a_change_of_route_and_back(tmp_path):
+def test_the_results_follow_a_change_of_route_and_back(tmp_path):
     two_genomes(80).assign(split=["train", "test"] * 40).to_csv(tmp_path / "dna.csv", index=False)
     study = {"task": "classify", "data": "dna.csv", "methods": ["svm-spectrum"], "kernels": {"spectrum": {"k": 2}}}
-    for scale, expected in [("exact", sk.KernelSVC), ("stream", sk.StreamFDA), ("exact", sk.KernelSVC)]:
-        snakemake(tmp_path, "results/dna/model.npz", studies={"dna": study | {"scale": scale}})
+    exact, streamed = ("exact", sk.KernelSVC, "svm"), ("stream", sk.StreamFDA, "fda")
+    for scale, expected, learner in [exact, streamed, exact]:
+        snakemake(tmp_path, "results/dna/model.npz", "results/dna/kmers.tsv", studies={"dna": study | {"scale": scale}})
         assert isinstance(sk.load(tmp_path / "results/dna/model.npz").estimator, expected)
+        for name in ("errors", "kmers"):
+            assert set(read_table(tmp_path / f"results/dna/{name}.tsv")["method"].str[:3]) == {learner}

@@ -22,7 +22,7 @@ with stop_on_input_error():
 PAPER = [name for name in CONFIG.paper if CONFIG.studies[name].corpus != "ti46" or CONFIG.studies[name].data]
 ENVIRONMENT = str(RUN.home / "envs/seqkern.yaml")
 
-os.environ["SEQKERN_CHECKOUT"] = RUN.home.absolute().as_uri()  # what that environment installs
+os.environ.update(SEQKERN_CHECKOUT=RUN.home.absolute().as_uri())  # what that environment installs
 
 
 wildcard_constraints:

@@ -9,8 +9,9 @@ def job_of(stage, wildcards):
 def jobs_before(stage):
     def receipts(wildcards):
         schedule, job = job_of(stage, wildcards)
-        (plan,) = in_folder(wildcards.study, [receipt_path("plan", WHOLE)])
-        return [ancient(plan), *in_folder(wildcards.study, schedule.before(job))]
+        # Asking for the schedule has waited for the plan, unless that is made in place.
+        plan = [receipt_path("plan", WHOLE)] if route(wildcards.study) == Route.IN_PLACE else []
+        return in_folder(wildcards.study, plan + schedule.before(job))
 
     return receipts
 

@@ -62,5 +62,7 @@ rule result:
     localrule: True
     conda:
         ENVIRONMENT
-    shell:
-        "touch -c {output:q} 2> {log:q}"
+    params:
+        action="hand_over",
+    script:
+        "../scripts/job.py"

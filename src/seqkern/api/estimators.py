@@ -124,5 +124,5 @@ def _without_repeats(table: pd.DataFrame, items: list[Item]) -> pd.DataFrame:
     keys = [hashlib.sha256(x.encode() if isinstance(x, str) else x.tobytes()).hexdigest() for x in items]
     rows = table.assign(key=keys, row=table.index).groupby(["key", *table.filter(["label", "group"])])
     merged = rows.agg(row=("row", "first"), weight=("weight", "sum")).set_index("row")["weight"]
-    distinct = table.loc[merged.index].assign(weight=merged)
-    return distinct.drop(columns="weight") if (merged == 1).all() else distinct
+    distinct = table.loc[merged.index].assign(weight=merged / merged.mean())  # The grids of settings suit a mean of 1.
+    return distinct.drop(columns="weight") if merged.nunique() == 1 else distinct

@@ -37,7 +37,7 @@ def study(data: Any = None, y: Any = None, *, groups: Any = None, name: str = "s
             )
         return Result(Run(checked_study(name, {"task": "classify", "data": data} | settings)))
     test, values = settings.pop("test", None), np.asarray([] if y is None else y)
-    task = "explore" if y is None else "regress" if values.dtype.kind == "f" and (values % 1).any() else "classify"
+    task = "explore" if y is None else "regress" if values.dtype.kind == "f" and (values % 1 > 0).any() else "classify"
     checked = checked_study(name, {"task": task, "data": "arrays"} | settings)
     if checked.task == "parallel-text":
         raise InputError("The task parallel-text reads files. Give the path of a table with id, language and text.")
@@ -49,11 +49,11 @@ def study(data: Any = None, y: Any = None, *, groups: Any = None, name: str = "s
             raise InputError(f"test must be a tuple like ({', '.join(['X', 'y', 'groups'][: 1 + len(given)])}).")
         (_, more), count = items_of(test[0], checked), len(items)
         for key, own in zip(given, test[1:], strict=True):
-            columns[key] = [*as_column(key, columns[key], count), *as_column(key, own, len(more))]
+            columns[key] = np.array([*as_column(key, columns[key], count), *as_column(key, own, len(more))])
         columns["split"] = ["train"] * count + ["test"] * len(more)
         items += more
     if checked.task == "regress":
-        columns["label"] = check_targets(columns["label"], len(items), several=False)
+        columns["label"] = check_targets(as_column("y", columns["label"], len(items)), len(items), several=False)
     table = table_of(len(items), **columns)
     result = Result(Run(checked, Dataset(about, table, items)))
     if checked.task == "classify":  # The model answers in the labels as they were given, such as numbers.

@@ -30,8 +30,8 @@ class SupportVectorMachine(KernelMethod, ABC):
     """Linear functions in feature space, whose coefficients lie on the support vectors.
 
     libsvm needs a definite matrix. Where a clearly indefinite one is repaired, new items are projected as the training
-    items were. That projection is folded into `dual_coef_`, which then lies on the repair's landmarks, and `repair_` is
-    the negative share of the spectrum.
+    items were. That projection is folded into `dual_coef_`, which then lies on the repair's landmarks, as `projected_`
+    says. `repair_` is the negative share of the spectrum.
     """
 
     intercept_: Any
@@ -62,7 +62,7 @@ class SupportVectorMachine(KernelMethod, ABC):
 
     def _keep_solution(self, items: Items, gram: Definite, support: np.ndarray) -> None:
         """Restate `dual_coef_` and `intercept_`, as solved on `gram`, for the kernel's own values."""
-        self.repair_ = 0.0
+        self.repair_, self.projected_ = 0.0, gram.repair is not None
         if repair := gram.repair:
             self._spread_over_landmarks(repair.projection @ self._linear(repair.features[support].T))
             support, self.repair_ = repair.landmarks, repair.share

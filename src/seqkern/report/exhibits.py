@@ -41,7 +41,8 @@ def exhibits(folder: Folder) -> list[Exhibit]:
 
 
 def data_uri(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+    """It has line breaks, which browsers skip, because Snakemake's report refuses long lines."""
+    return f"data:{kind};base64,{base64.encodebytes(content).decode()}"
 
 
 def _line(values: np.ndarray) -> str:

@@ -5,9 +5,11 @@ import shutil
 from collections.abc import Iterable
 
 from seqkern.atomic import atomic
+from seqkern.errors import InputError
 from seqkern.provenance import file_digest
 from seqkern.records import read_json, write_json
-from seqkern.studies.folder import JOBS, PLAN, Folder
+from seqkern.studies.folder import JOBS, NOTES, PLAN, Folder
+from seqkern.studies.ledger import forget
 
 RECORD = f"{JOBS}/results.json"
 
@@ -27,13 +29,14 @@ def remove_unplanned(folder: Folder, results: Iterable[str]) -> None:
 
 
 def copy_study(source: Folder, target: Folder) -> None:
-    """Without a plan or a record of its jobs, the workflow takes none of the copied files for its own."""
-    (target / PLAN).unlink(missing_ok=True)
-    for jobs in (target / JOBS).glob("*/"):
-        shutil.rmtree(jobs)
-    for path in source.path.rglob("*"):
-        name = path.relative_to(source.path)
-        if path.is_file() and name.parts[0] not in (JOBS, PLAN):
-            with atomic(target.path / name) as scratch:
-                shutil.copyfile(path, scratch)
+    """Write over an earlier study in the target, but over nothing else."""
+    names = [path.relative_to(source.path) for path in source.path.rglob("*") if path.is_file()]
+    names = [name for name in names if name.parts[0] not in (JOBS, PLAN)]
+    if (target / RECORD).exists() or all((target / name).exists() for name in (PLAN, NOTES)):
+        forget(target)
+    elif taken := [name for name in names if (target.path / name).exists()]:
+        raise InputError(f"{target.path} is not a study's folder, and has a {taken[0]} of its own. Name a new folder.")
+    for name in names:
+        with atomic(target.path / name) as scratch:
+            shutil.copyfile(source.path / name, scratch)
     remove_unplanned(target, [name for name in source.plan.results if (source / name).exists()])

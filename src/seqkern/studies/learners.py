@@ -29,14 +29,16 @@ class Learner:
 
 def _margin_is_hard(svm: Any, setting: dict[str, Any]) -> bool:
     """Where no coefficient reaches C, a larger C changes nothing. A repair hides those coefficients."""
-    if svm.repair_ or svm.class_weight != setting.get("class_weight") or setting["C"] < svm.C:
+    if svm.projected_ or svm.class_weight != setting.get("class_weight") or setting["C"] < svm.C:
         return False
     return bool((abs(svm.dual_coef_) < svm.C * svm.class_weight_.repeat(svm.n_support_) * (1 - 1e-9)).all())
 
 
 def _tube_is_hard(svr: Any, setting: dict[str, Any]) -> bool:
     same_tube = setting.get("epsilon", svr.epsilon) == svr.epsilon
-    return same_tube and not svr.repair_ and abs(svr.dual_coef_).max() < svr.scale_ * svr.C <= svr.scale_ * setting["C"]
+    return (
+        same_tube and not svr.projected_ and abs(svr.dual_coef_).max() < svr.scale_ * svr.C <= svr.scale_ * setting["C"]
+    )
 
 
 LEARNERS = {

@@ -2,53 +2,67 @@
 
 import logging
 import os
+import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from seqkern.atomic import link_or_copy, remove_partial
 from seqkern.errors import InputError
 from seqkern.provenance import code_stamp, short_digest
 from seqkern.records import read_json, write_json
-from seqkern.studies.folder import JOBS, Folder
+from seqkern.studies.folder import JOBS, PLAN, Folder
 from seqkern.studies.packing import Schedule
 from seqkern.studies.steps import STAGES, Step
 
 FORCED, SHARED = "SEQKERN_FORCED", "SEQKERN_SHARED"
 """The workflow sets these variables: if the user forces jobs to run, and to the folder of a shared cache."""
+RULES, ENTRIES = (*STAGES, "plan"), "files"
+"""The folders under `JOBS`: one of receipts for each rule, and one with an entry for each file."""
 
 log = logging.getLogger(__name__)
 
 
-def run_due(folder: Folder, schedule: Schedule, steps: Sequence[Step]) -> list[str]:
-    """Bring the steps up to date, and return the files that they have written."""
-    written = []
+def run_due(folder: Folder, schedule: Schedule, steps: Sequence[Step]) -> dict[str, str]:
+    """Bring the steps up to date, and return the key of each file that they have written."""
     for step in steps:
-        key, entry = schedule.keys[step.outputs[0]], _entry(folder, step)
-        if os.environ.get(FORCED) or _recorded(entry).get("key") != key or not _is_whole(folder, entry):
-            entry.unlink(missing_ok=True)
-            _check_inputs(folder, schedule, step)
-            code = STAGES[step.stage].code
+        key, code = schedule.keys[step.outputs[0]], STAGES[step.stage].code
+        if os.environ.get(FORCED) or not all(_is_current(folder, name, key) for name in step.outputs):
+            # An input was made under another key if the code has been edited since.
+            made = (name for name in step.inputs if name in schedule.makers)
+            if any(_entry(folder, name).get("key") not in (None, schedule.keys[name]) for name in made):
+                raise _edited()
             folder.code = schedule.stamps[code]
             _make(folder, step, key)
             if code_stamp(*code) != folder.code:
                 raise _edited()
-            write_json(entry, {"key": key, "files": [name for name in step.outputs if (folder / name).exists()]})
-        written += read_json(entry)["files"]
-    return [name for name in written if (folder / name).exists()]
+            for name in step.outputs:
+                write_json(_entry_path(folder, name), {"key": key, "written": (folder / name).exists()})
+    return {name: schedule.keys[name] for step in steps for name in step.outputs if (folder / name).exists()}
 
 
 def void_receipts(folder: Folder) -> None:
-    """Remove the receipt of each job whose files are no longer all there, so that Snakemake sees them as missing."""
-    for stage in (*STAGES, "plan"):
-        for receipt in (folder / JOBS / stage).rglob("[!.]*.json"):
-            if not _is_whole(folder, receipt):
-                receipt.unlink(missing_ok=True)
+    """Remove the receipt of each job whose files are gone or replaced, so that Snakemake sees them as missing."""
+    for receipt in (path for stage in RULES for path in (folder / JOBS / stage).rglob("[!.]*.json")):
+        with suppress(OSError, ValueError):
+            if all(_is_current(folder, name, key) for name, key in read_json(receipt).items()):
+                continue
+        receipt.unlink(missing_ok=True)
+
+
+def forget(folder: Folder) -> None:
+    """Remove the plan and all record of the work, so that the workflow takes none of the folder's files as done."""
+    (folder / PLAN).unlink(missing_ok=True)
+    for name in (*RULES, ENTRIES):
+        shutil.rmtree(folder / JOBS / name, ignore_errors=True)
 
 
 def _make(folder: Folder, step: Step, key: str) -> None:
     for name in step.outputs:
+        _entry_path(folder, name).unlink(missing_ok=True)
         remove_partial(folder / name)
+        remove_partial(_entry_path(folder, name))
         if step.stage != "compute_shard":  # A shard is kept if it proves sound.
             (folder / name).unlink(missing_ok=True)
     cache = os.environ.get(SHARED) if STAGES[step.stage].shared else None
@@ -64,29 +78,22 @@ def _make(folder: Folder, step: Step, key: str) -> None:
         link_or_copy(folder / name, copy)
 
 
-def _check_inputs(folder: Folder, schedule: Schedule, step: Step) -> None:
-    """An input has another key than the schedule gives it if the code was edited since it was made."""
-    jobs = {job.receipt: job for name in step.inputs if (job := schedule.makers.get(name))}
-    for maker in (other for job in jobs.values() for other in job.steps):
-        key = schedule.keys[maker.outputs[0]]
-        if not set(maker.outputs).isdisjoint(step.inputs) and _recorded(_entry(folder, maker)).get("key", key) != key:
-            raise _edited()
-
-
 def _edited() -> InputError:
     return InputError("The library's code was edited during the run. Run again.")
 
 
-def _entry(folder: Folder, step: Step) -> Path:
-    return folder / f"{JOBS}/steps/{short_digest(step.outputs[0])}.json"
+def _entry_path(folder: Folder, name: str) -> Path:
+    return folder / f"{JOBS}/{ENTRIES}/{short_digest(name)}.json"
 
 
-def _recorded(path: Path) -> dict[str, str]:
+def _entry(folder: Folder, name: str) -> dict[str, Any]:
+    """Return the key of the step that was last to make a file, and whether that step had anything to write."""
     with suppress(OSError, ValueError):
-        return read_json(path)
+        return read_json(_entry_path(folder, name))
     return {}
 
 
-def _is_whole(folder: Folder, record: Path) -> bool:
-    files = _recorded(record).get("files")
-    return files is not None and all((folder / name).exists() for name in files)
+def _is_current(folder: Folder, name: str, key: str | None) -> bool:
+    """A file that no step makes has no key, and need only be there."""
+    there = (folder / name).exists()
+    return there if key is None else _entry(folder, name) == {"key": key, "written": there}

@@ -37,8 +37,8 @@ class Run:
     """A study in a scratch folder, which lasts as long as this object. Steps are done on demand."""
 
     def __init__(self, study: Study, dataset: Dataset | None = None, tests: bool = True) -> None:
-        self.folder, self._done = Folder(Path(tempfile.mkdtemp(prefix="seqkern-"), study.name)), set[str]()
-        self.close = weakref.finalize(self, shutil.rmtree, self.folder.path.parent, ignore_errors=True)
+        self.folder, self._done = Folder(tempfile.mkdtemp(prefix="seqkern-")), set[str]()
+        self.close = weakref.finalize(self, shutil.rmtree, self.folder.path, ignore_errors=True)
         if dataset is not None:
             route = route_of_count(study, len(dataset.table))
             save_dataset(dataset, self.folder / ITEMS, self.folder / TABLE, self.folder / ABOUT, is_stemmed(study))

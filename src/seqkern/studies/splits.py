@@ -51,7 +51,8 @@ def outer_splits(table: pd.DataFrame, folds: int, seed: int, stratified: bool = 
         if classes is not None and classes.min() < folds:
             raise InputError(
                 f"Class {classes.idxmin()!r} has {classes.min()} items, fewer than the {folds} folds. "
-                f"Add items{', lower `folds`' if classes.min() > 3 else ''} or leave the class out."
+                f"Add items{', lower `folds`' if classes.min() > 3 else ''} or leave the class out. If the labels are "
+                "numbers to predict, use the task `regress`."
             )
         splits = _draw(table, np.arange(len(table)), folds, seed, grouped=count_groups(table) > 1)
         if starved := [split for split in splits if _starved(table, split)]:

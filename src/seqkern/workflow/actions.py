@@ -2,8 +2,9 @@
 
 import json
 import logging
+import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.errors import InputError
 from seqkern.records import write_json
 from seqkern.studies.folder import PLAN, SPLITS, Folder, receipt_path
-from seqkern.studies.ledger import run_due
+from seqkern.studies.ledger import FORCED, run_due
 from seqkern.studies.packing import WHOLE, Schedule
 from seqkern.studies.plan import Plan
 from seqkern.studies.steps import Step
@@ -37,7 +38,7 @@ def plan(job: Any) -> None:
     read, study = _read(job, folder), Study(**json.loads(params.study))
     made = prepare(folder, study, params.route, job.resources.node_mb / 1000, params.digest)
     log.warning("Plan of %s: %s.", study.name, Budget.of(made))
-    _give_receipt(job, [PLAN, *read, SPLITS] if read else [PLAN])
+    _give_receipt(job, read | dict.fromkeys([PLAN, SPLITS] if read else [PLAN]))
 
 
 def run_steps(job: Any) -> None:
@@ -45,6 +46,18 @@ def run_steps(job: Any) -> None:
     folder = _folder(job, *name)
     schedule = Schedule(folder.plan.steps, folder.plan.digests)
     _give_receipt(job, run_due(folder, schedule, schedule.jobs[name].steps))
+
+
+def hand_over(job: Any) -> None:
+    """Another job has made the file, unless the user forces this one. It must be newer than that job's receipt."""
+    name = job.wildcards.file
+    folder = Folder(job.output[0].removesuffix(name))
+    if os.environ.get(FORCED):
+        steps = [step for step in folder.plan.steps if name in step.outputs and not step.spent]
+        run_due(folder, Schedule(folder.plan.steps, folder.plan.digests), steps)
+    if not (folder / name).exists():
+        raise InputError(f"The study {job.wildcards.study} has no {name}, which doesn't apply to its data.")
+    (folder / name).touch()
 
 
 def reference(job: Any) -> None:
@@ -65,7 +78,7 @@ def _summaries(plans: Sequence[str]) -> list[Path]:
     return [name for name in names if Path("results", name).exists()]
 
 
-def _read(job: Any, folder: Folder) -> list[str]:
+def _read(job: Any, folder: Folder) -> dict[str, str]:
     steps = list(map(Step.from_dict, json.loads(job.params.reading)))
     return run_due(folder, Schedule(steps, {}), steps)
 
@@ -75,7 +88,7 @@ def _folder(job: Any, stage: str, name: str) -> Folder:
     return Folder(job.output.receipt.removesuffix(receipt_path(stage, name)))
 
 
-def _give_receipt(job: Any, files: list[str]) -> None:
+def _give_receipt(job: Any, keys: Mapping[str, str | None]) -> None:
     for path in job.output:
         remove_partial(path)
-    write_json(job.output.receipt, {"files": files})
+    write_json(job.output.receipt, keys)

@@ -12,7 +12,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from seqkern.progress import new_bar
 from seqkern.report.whole import REPORT, closing_words, write_report
-from seqkern.workflow.internals import NOTHING_TO_DO, TERMINAL_HANDLER, TERMINATING, Workflow
+from seqkern.workflow.internals import EXPECTED_SURPRISE, NOTHING_TO_DO, TERMINAL_HANDLER, TERMINATING, Workflow
 from seqkern.workflow.job import DISK_FULL, ERRORS_SHOWN, input_error, names_full_disk
 
 WORTH_SHOWING = (NOTHING_TO_DO, TERMINATING, "Creating conda environment", "Pulling singularity image")
@@ -51,6 +51,8 @@ class Console(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         event, fields, text = getattr(record, "event", None), vars(record), str(record.msg)
+        if text.startswith(EXPECTED_SURPRISE):
+            return
         self.interrupted |= text.startswith(TERMINATING)
         if record.levelno >= logging.ERROR:  # a job can't say so in its log while no block is free
             self.disk_full |= names_full_disk(text) or not shutil.disk_usage(".").free

@@ -11,6 +11,7 @@ from snakemake.common import NOTHING_TO_BE_DONE_MSG
 lazy from snakemake import cli
 
 NOTHING_TO_DO, TERMINATING = NOTHING_TO_BE_DONE_MSG, "Terminating processes"
+EXPECTED_SURPRISE = "Warning: the following output files of rule result "  # which another job has written
 TERMINAL_HANDLER = "DefaultStreamHandler"
 LOCKS = Path(".snakemake/locks")
 

@@ -38,11 +38,9 @@ class Comparison:
         write_table(
             folder / "predictions.tsv", tables.predictions_table(predictions), digits=6 if judge.classes else 12
         )
-        folder.write(
-            settings=tables.settings_table(selected),
-            widths=tables.widths_table(selected, tested, losses),
-            weights=tables.weights_table(predictions),
-        )
+        folder.write(settings=tables.settings_table(selected), widths=tables.widths_table(selected, tested, losses))
+        if "weights" in folder.plan.tables:
+            folder.write(weights=tables.weights_table(predictions))
         runs, saved = dict(iter(predictions.groupby(tables.RUN, sort=False))), (best["method"], best["features"])
         mistakes, units = worst(runs[saved]), tested_units(runs[saved])
         write_mistakes(folder, mistakes, folder.items.take(mistakes["row"]))
