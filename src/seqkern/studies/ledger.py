@@ -32,6 +32,7 @@ def run_due(folder: Folder, schedule: Schedule, steps: Sequence[Step]) -> dict[s
             # An input was made under another key if the code has been edited since.
             made = (name for name in step.inputs if name in schedule.makers)
             if any(_entry(folder, name).get("key") not in (None, schedule.keys[name]) for name in made):
+                void_outdated(folder, schedule)
                 raise _edited()
             folder.code = schedule.stamps[code]
             _make(folder, step, key)
@@ -49,6 +50,14 @@ def void_receipts(folder: Folder) -> None:
             if all(_is_current(folder, name, key) for name, key in read_json(receipt).items()):
                 continue
         receipt.unlink(missing_ok=True)
+
+
+def void_outdated(folder: Folder, schedule: Schedule) -> None:
+    """Remove the receipts that were given for other keys. Snakemake can't tell if it has lost its own records."""
+    for job in schedule.jobs.values():
+        with suppress(OSError, ValueError):
+            if not read_json(folder / job.receipt).items() <= schedule.keys.items():
+                (folder / job.receipt).unlink()
 
 
 def forget(folder: Folder) -> None:

@@ -14,7 +14,7 @@ from seqkern.data.corpora.catalogue import CORPORA
 from seqkern.errors import InputError
 from seqkern.records import write_json
 from seqkern.studies.folder import PLAN, SPLITS, Folder, receipt_path
-from seqkern.studies.ledger import FORCED, run_due
+from seqkern.studies.ledger import FORCED, run_due, void_outdated
 from seqkern.studies.packing import WHOLE, Schedule
 from seqkern.studies.plan import Plan
 from seqkern.studies.steps import Step
@@ -37,6 +37,7 @@ def plan(job: Any) -> None:
     folder, params = _folder(job, "plan", WHOLE), job.params
     read, study = _read(job, folder), Study(**json.loads(params.study))
     made = prepare(folder, study, params.route, job.resources.node_mb / 1000, params.digest)
+    void_outdated(folder, Schedule(made.steps, made.digests))
     log.warning("Plan of %s: %s.", study.name, Budget.of(made))
     _give_receipt(job, read | dict.fromkeys([PLAN, SPLITS] if read else [PLAN]))
 
