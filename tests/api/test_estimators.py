@@ -37,6 +37,14 @@ def test_a_saved_regressor_answers_as_before(tmp_path):
     np.testing.assert_array_equal(sk.load(tmp_path / "m.npz").predict(X[120:]), model.predict(X[120:]))
 
 
+def test_a_saved_model_matches_a_tables_columns_by_name(tmp_path):
+    X, cycles = noisy_sines(30)
+    table = pd.DataFrame(X).add_prefix("t")
+    sk.save(sk.Regressor().fit(table, cycles), tmp_path / "m.npz")
+    model = sk.load(tmp_path / "m.npz")
+    np.testing.assert_array_equal(model.predict(table.iloc[:, ::-1]), model.predict(X))
+
+
 def test_the_unit_of_the_weights_plays_no_part():
     (X, cycles), weights = noisy_sines(30), np.arange(1, 31)
     np.testing.assert_allclose(

@@ -58,6 +58,13 @@ def test_the_metrics_of_numbers_are_scikit_learns_and_scipys():
     assert result.metrics["baseline"][0] == pytest.approx(cycles.std(), rel=1e-4)
 
 
+def test_probabilities_are_calibrated_on_ctcf(shared_data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = sk.study(corpus="ctcf", methods=["svm-spectrum"], kernels={"spectrum": {"k": 6}}).predictions
+    gaps = (rows["label"] == rows["predicted"]) - rows["probability"]
+    assert gaps.groupby(rows["probability"] // 0.1).sum().abs().sum() / len(rows) < 0.05
+
+
 def test_groups_widen_the_intervals():
     rng, groups = np.random.default_rng(0), np.arange(240) // 30
     y = np.arange(240) % 2

@@ -9,10 +9,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from seqkern.api.given import as_given
 from seqkern.data.arrays import as_strings
 from seqkern.data.dataset import Dataset, Item, Kind
 from seqkern.methods.labels import check_labels
-from seqkern.methods.model import Model
 from seqkern.methods.model_file import load
 from seqkern.methods.targets import check_targets
 from seqkern.methods.weights import check_weights
@@ -34,7 +34,8 @@ class Recipe(BaseEstimator):
         self.sample_rate = sample_rate
         self.select_by = select_by
 
-    def _fit(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> None:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
+        """Items of one of the `groups`, such as a speaker's, stay together in the inner folds."""
         settings = {"task": self.task, "data": "arrays", **self.get_params()}
         study = checked_study(type(self).__name__, settings)
         about, items = items_of(self._checked(X, reset=True), study)
@@ -48,10 +49,11 @@ class Recipe(BaseEstimator):
         run = Run(study, Dataset(about, table.reset_index(drop=True), [items[row] for row in table.index]), tests=False)
         try:
             run.make([MODEL])
-            self.model_: Model = load(run.folder / MODEL)
+            self.model_ = as_given(load(run.folder / MODEL), X, getattr(self, "classes_", None))
             self.settings_ = run.folder.read("model").iloc[0].to_dict()
         finally:
             run.close()
+        return self
 
     def _labels(self, y: Any, count: int, kept: np.ndarray) -> list[str]:
         raise NotImplementedError
@@ -80,12 +82,6 @@ class Classifier(ClassifierMixin, Recipe):
     __doc__ = Recipe.__doc__
     task = "classify"
 
-    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        """Items of one of the `groups`, such as a speaker's, stay together in the inner folds."""
-        self._fit(X, y, groups, sample_weight)
-        self.model_.estimator.classes_ = self.classes_
-        return self
-
     def _labels(self, y: Any, count: int, kept: np.ndarray) -> list[str]:
         """A study sorts labels as text, so numbers that would change places are spelt by their rank."""
         y = check_labels(y, count)[kept]
@@ -105,11 +101,6 @@ class Classifier(ClassifierMixin, Recipe):
 class Regressor(RegressorMixin, Recipe):
     __doc__ = Recipe.__doc__
     task = "regress"
-
-    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        """Items of one of the `groups`, such as a speaker's, stay together in the inner folds."""
-        self._fit(X, y, groups, sample_weight)
-        return self
 
     def _labels(self, y: Any, count: int, kept: np.ndarray) -> list[str]:
         return list(map(repr, check_targets(y, count, several=False)[kept].tolist()))

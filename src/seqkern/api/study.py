@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 lazy from matplotlib.figure import Figure
 
+from seqkern.api.given import as_given
 from seqkern.atomic import PathLike
 from seqkern.data.arrays import as_column
 from seqkern.data.dataset import Dataset
@@ -56,10 +57,10 @@ def study(data: Any = None, y: Any = None, *, groups: Any = None, name: str = "s
         columns["label"] = check_targets(as_column("y", columns["label"], len(items)), len(items), several=False)
     table = table_of(len(items), **columns)
     result = Result(Run(checked, Dataset(about, table, items)))
-    if checked.task == "classify":  # The model answers in the labels as they were given, such as numbers.
+    if MODEL in result.folder.plan.files:
         labels = dict(zip(table["label"], as_column("y", columns["label"], len(items)), strict=True))
-        result.model.estimator.classes_ = np.array([labels[label] for label in result.model.classes_])
-        save(result.model, result.folder / MODEL)
+        classes = np.array([labels[name] for name in result.model.classes_]) if checked.task == "classify" else None
+        save(as_given(result.model, data, classes), result.folder / MODEL)
     return result
 
 

@@ -22,7 +22,7 @@ def class_scores(estimator: Any, X: Any) -> np.ndarray:
 
 
 def graded_scores(estimator: Any, X: Any) -> np.ndarray:
-    """`class_scores`, with an SVM's margins in place of its votes."""
+    """`class_scores`, or the `margins` of an estimator whose own scores say little of how sure it is."""
     return estimator.margins(X) if hasattr(estimator, "margins") else class_scores(estimator, X)
 
 

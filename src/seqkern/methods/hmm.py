@@ -36,6 +36,15 @@ class HMMClassifier(ClassHMMs, ClassifierMixin, BaseEstimator):
         scores = self._log_joint(X)
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
+    def margins(self, X: Any) -> np.ndarray:
+        """Return centred scores that fall with the root of a class's gap to the best.
+
+        An HMM takes its frames as independent, so its large gaps in log probability are far too sure.
+        """
+        scores = self._log_joint(X)
+        roots = np.sqrt(1 + scores.max(axis=1, keepdims=True) - scores)
+        return roots.mean(axis=1, keepdims=True) - roots
+
     def check(self, X: Any) -> Series:
         """Return new series as the model reads them."""
         return as_series(self.profile_.conform(X), dims=len(self.mean_))
