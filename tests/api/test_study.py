@@ -35,7 +35,7 @@ def test_the_metrics_of_classes_are_scikit_learns():
         },
         abs=1e-5,
     )
-    expected = metrics.precision_recall_fscore_support(truth, predicted)
+    expected = metrics.precision_recall_fscore_support(truth, predicted, average=None)
     np.testing.assert_allclose(result.classes[["precision", "recall", "f1", "n_test"]].T, expected, atol=1e-4)
     assert result.metrics.eval("ci_low < value < ci_high").all()
     assert result.metrics["baseline"][:2].tolist() == pytest.approx([np.mean(truth == 0), 1 / 3], abs=1e-5)
