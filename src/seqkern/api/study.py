@@ -74,7 +74,7 @@ class Result:
         self._run, self.folder, plan = run, run.folder, run.plan
         run.make([NOTES, *table_paths(*plan.tables, *plan.item_tables), *plan.files])
         self.tables = [name for name in plan.tables + plan.item_tables if (run.folder / f"{name}.tsv").exists()]
-        self.notes = (run.folder / NOTES).read_text(encoding="utf-8").splitlines()
+        self.notes = run.folder.notes
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in vars(self).get("tables", ()) or name == "model":

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,6 @@ from seqkern.errors import InputError
 
 def read_items(X: Any, kind: Kind | None = None, sample_rate: int | None = None) -> tuple[About, list[Item]]:
     """Strings are texts or biosequences, and arrays are series, or waveforms if they have a `sample_rate`."""
-    if kind not in (None, *get_args(Kind)):
-        raise InputError(f"kind is {kind!r}. Use one of {', '.join(get_args(Kind))}.")
     if (kind == "audio") != (sample_rate is not None) and kind is not None:
         raise InputError("Waveforms need a sample_rate in Hz, and other kinds of data have none.")
     about = About("series", "arrays")

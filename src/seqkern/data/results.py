@@ -12,6 +12,9 @@ import pandas as pd
 
 from seqkern.atomic import PathLike, atomic
 
+RUN = ["method", "features"]
+"""The columns that name a run: a method on a feature set."""
+
 # A spreadsheet would run such a cell as a formula. A signed number is not one.
 FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
 TEXT_COLUMNS = frozenset(

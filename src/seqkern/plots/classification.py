@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from seqkern.data.results import RUN
 from seqkern.plots.style import GREY, PUBLISHED, colours, display_name, natural, shortened
 
 MOST_ANNOTATED_CLASSES, MOST_NAMED_CLASSES = 15, 100
@@ -55,7 +56,7 @@ def _errors_to_show(errors: pd.DataFrame, metrics: pd.DataFrame, plain: bool) ->
         return errors, "Test error", baselines["accuracy"]
     rows = metrics.query("metric == 'balanced_accuracy'")
     missed = 100 * (1 - rows[["value", "ci_high", "ci_low"]].set_axis(["error_pct", "ci_low", "ci_high"], axis=1))
-    return rows[["method", "features"]].join(missed), "Mean test error of the classes", baselines["balanced_accuracy"]
+    return rows[RUN].join(missed), "Mean test error of the classes", baselines["balanced_accuracy"]
 
 
 def _bars(ax: Axes, rows: pd.DataFrame, shades: list[str], ends: pd.Series, **look: Any) -> None:
@@ -107,7 +108,7 @@ def confusion(title: str, table: pd.DataFrame, model: pd.DataFrame) -> Figure:
     """A matrix of counts, shaded by their share of the true class. With many classes, only the saved run has one."""
     classes = sorted({*table["label"], *table["predicted"]}, key=natural)
     if len(classes) > MOST_ANNOTATED_CLASSES:
-        table = table.merge(model[["method", "features"]])
+        table = table.merge(model[RUN])
     runs, step = table.groupby(["features", "method"], sort=False), math.ceil(len(classes) / MOST_NAMED_CLASSES)
     names, columns = list(map(shortened, classes[::step])), min(4, table["method"].nunique())
     side = 0.9 + 0.075 * max(map(len, names)) + max(0.22 * np.clip(len(names), 9, 20), 0.135 * len(names))

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from scipy.special import betaincinv
 
+from seqkern.data.results import RUN
 from seqkern.plots.style import BLUE, GREY, PALETTE, colours, display_name, shortened
 
-RUN = ["method", "features"]
 DASHES = ("-", "--", "-.", ":")
 MOST_NAMED = 7  # classes
 UNIT = (-0.02, 1.02)

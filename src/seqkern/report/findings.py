@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import pandas as pd
 
+from seqkern.data.results import RUN
 from seqkern.studies.folder import Folder
 from seqkern.studies.supervised.metrics import METRICS
 
-RUN = ["method", "features"]
 FEW = 10  # test items of a class
 WIDE = 0.2
 MOST_NAMED = 5

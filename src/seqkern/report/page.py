@@ -6,13 +6,13 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from seqkern.data.results import write_table
+from seqkern.data.results import RUN, write_table
 from seqkern.plots.catalogue import PLOTS
 from seqkern.records import write_text
 from seqkern.report.exhibits import data_uri, exhibits
 from seqkern.report.record import config_text, versions
 from seqkern.report.stale import remove_unplanned
-from seqkern.studies.folder import BRIEF, CONFIG, NOTES, PAGE, VERSIONS, Folder, figure_paths
+from seqkern.studies.folder import BRIEF, CONFIG, PAGE, VERSIONS, Folder, figure_paths
 from seqkern.studies.plan import WARNING
 lazy from seqkern.report.findings import Findings
 
@@ -56,7 +56,7 @@ def summarise(folder: Folder) -> None:
 
 def page(folder: Folder) -> str:
     """Return the study's report, as one file that holds its pictures and sounds."""
-    plan, notes = folder.plan, _notes(folder)
+    plan, notes = folder.plan, folder.notes
     findings = Findings.of(folder) if "metrics" in plan.tables else None
     tables = {name: folder.read(name) for name in plan.tables if (folder / f"{name}.tsv").exists()}
     pictures = {name: folder / figure_paths(name)[0] for name in plan.figures}
@@ -83,17 +83,13 @@ def in_brief(folder: Folder) -> str:
     plan, findings = folder.plan, None
     table = folder.read(plan.tables[0])
     if "metrics" in plan.tables:
-        findings, run = Findings.of(folder), ["method", "features"]
-        values = table.pivot_table("value", run, "metric", sort=False).reset_index()
+        findings = Findings.of(folder)
+        values = table.pivot_table("value", RUN, "metric", sort=False).reset_index()
         baseline = findings.metrics["baseline"].to_frame().T.assign(method="baseline")
-        table = pd.concat([folder.read("errors")[[*run, "error_pct"]].merge(values), baseline])
+        table = pd.concat([folder.read("errors")[[*RUN, "error_pct"]].merge(values), baseline])
     lines = [f"{plan.study.name}: {plan.title}", _as_text(table, 4).to_string(index=False, max_rows=MOST_PRINTED_ROWS)]
     lines += findings.headline if findings else []
-    return "\n".join(lines + [WARNING + alarm for alarm in _alarms(_notes(folder), findings)])
-
-
-def _notes(folder: Folder) -> list[str]:
-    return (folder / NOTES).read_text(encoding="utf-8").splitlines()
+    return "\n".join(lines + [WARNING + alarm for alarm in _alarms(folder.notes, findings)])
 
 
 def _alarms(notes: list[str], findings: Findings | None) -> list[str]:

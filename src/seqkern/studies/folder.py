@@ -101,6 +101,10 @@ class Folder:
     def splits(self) -> dict[str, Split]:
         return load_splits(self / SPLITS)
 
+    @property
+    def notes(self) -> list[str]:
+        return (self / NOTES).read_text(encoding="utf-8").splitlines()
+
     def view(self, name: str) -> View:
         return View.load(self / view_path(name))
 

@@ -84,10 +84,8 @@ class Planner(Brief):
 
     def data_notes(self) -> list[str]:
         """Give the items' digest, and name those that have wild values."""
-        notes, ids = (
-            [f"Digest of the items as read: {self.store.digest[:16]}. Seed: {self.study.seed}."],
-            self.table["id"],
-        )
+        notes = [f"Digest of the items as read: {self.store.digest[:16]}. Seed: {self.study.seed}."]
+        ids = self.table["id"]
         data = {"values": (self.about, self.store)}
         data |= {f"values of the view {name}": (view.about, store) for name, (view, store) in self.views.items()}
         for what, (about, store) in data.items():

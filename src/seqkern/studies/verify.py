@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from seqkern.data.results import read_table
+from seqkern.data.results import RUN, read_table
 
 # Another CPU or BLAS changes last digits. That can flip a near tie in selection, and with it a few predictions.
 ERRORS = {"error_pct": 0.7, "ci_low": 1.0, "ci_high": 1.0, "standard_error": 0.05}
@@ -84,9 +84,8 @@ def differences(fresh: Path, reference: Path) -> list[str]:
 
 def _moved(new: pd.DataFrame, old: pd.DataFrame) -> list[str]:
     """Cells come and go with single predictions, so the tables can't be compared row by row."""
-    run = ["method", "features"]
-    gaps = pd.concat([new, old.assign(n=-old["n"])]).groupby([*run, "label", "predicted"])["n"].sum().abs()
-    shares = gaps.groupby(run).sum() / pd.concat([new, old]).groupby(run)["n"].sum()
+    gaps = pd.concat([new, old.assign(n=-old["n"])]).groupby([*RUN, "label", "predicted"])["n"].sum().abs()
+    shares = gaps.groupby(RUN).sum() / pd.concat([new, old]).groupby(RUN)["n"].sum()
     return [" on ".join(key) for key in shares.index[100 * shares > MOVED_PCT]]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from seqkern.config import Study, check_known, suggestion
+from seqkern.data.results import RUN
 from seqkern.errors import InputError
 from seqkern.methods.calibration import Calibration, graded_scores
 from seqkern.studies.plan import Method, Setting
@@ -150,12 +151,13 @@ def class_notes(judge: Judge) -> list[str]:
 
 def ranked(swept: pd.DataFrame) -> pd.DataFrame:
     """Put the best row first. Between equal rankings, the kernel setting wins that does best over all its rows."""
-    overall = swept.groupby(swept.filter(["method", "features", "kernel_setting"]).columns.tolist())["loss"]
+    overall = swept.groupby(swept.filter([*RUN, "kernel_setting"]).columns.tolist())["loss"]
     keys = [swept["doubt"], overall.transform("mean"), swept["disorder"], swept["loss"]]
     return swept.iloc[np.lexsort(np.array(keys, np.float32))]  # Single precision keeps rounding from breaking a tie.
 
 
 def select(swept: pd.DataFrame) -> pd.DataFrame:
     """Return the best row at each width, with `chosen` marking the best of all."""
-    best = ranked(swept).drop_duplicates("width") if "width" in swept else ranked(swept).head(1)
+    order = ranked(swept)
+    best = order.drop_duplicates("width") if "width" in order else order.head(1)
     return best.assign(chosen=np.arange(len(best)) == 0).sort_index()

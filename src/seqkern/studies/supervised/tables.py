@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from seqkern.data.results import RUN
 from seqkern.studies.intervals import error_interval, holm, mcnemar_p_value, paired_p_value
 from seqkern.studies.supervised.judge import PROBABILITY, RANKS
 from seqkern.studies.units import LINKS, tested_units
 
-RUN = ["method", "features"]
 WEIGHT = "weight of "
 """The start of a column that holds a kernel's weight in a sum."""
 
