@@ -68,6 +68,12 @@ def test_dna_is_known_in_any_container_and_case(form):
     assert model.score(form(table["sequence"]), table["label"]) > 0.95
 
 
+def test_dna_may_be_wrapped_as_in_a_file():
+    table = two_genomes(20)
+    model = sk.Classifier().fit([f"{x[:30]}\n{x[30:]}" for x in table["sequence"]], table["label"])
+    assert model.model_.about.kind == "biosequence"
+
+
 def test_a_rare_class_is_found_unless_accuracy_is_asked_for():
     rng = np.random.default_rng(0)
     y = np.arange(2400) % 20 == 0

@@ -45,6 +45,13 @@ def test_sweep_equals_plain_cross_validation(class_weight):
     assert swept["inner_error_pct"].nunique() > 1
 
 
+def test_equal_scores_under_other_class_weights_are_judged_anew():
+    method = Method("svm-k", "svm", [{"class_weight": {"a": 1e9}}, {"class_weight": None}], "k", [{}])
+    scores, labels = np.tile(np.eye(2), (5, 1)), np.array(["a", "b"] * 5)
+    trials = Judge("accuracy", ["a", "b"]).trials(method, 0, [[scores], [scores]], labels)
+    assert [trial["inner_error_pct"] for trial in trials] == [50, 0]
+
+
 def test_select_keeps_the_best_of_each_width_and_breaks_ties_by_the_ranking_and_then_the_neighbours():
     swept = pd.DataFrame({"kernel_setting": [0, 0, 1, 1, 2, 2], "width": [1, 1, 2, 2, 4, 4]})
     swept = swept.assign(loss=[9, 2, 2, 3, 5, 4], disorder=0, doubt=0)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from seqkern.data.dataset import About, Item, Kind
 from seqkern.data.names import is_table, names_in
-from seqkern.data.readers.fasta import are_biosequences, letters
+from seqkern.data.readers.fasta import are_biosequences, is_nucleotides, letters
 from seqkern.data.series import as_series
 from seqkern.errors import InputError
 
@@ -22,7 +22,9 @@ def read_items(X: Any, kind: Kind | None = None, sample_rate: int | None = None)
     if strings := as_strings(X):
         if sample_rate or kind == "series":
             raise InputError("X holds strings. To read files, give sk.study the path of a folder or a manifest.")
-        if (kind or ("biosequence" if are_biosequences(strings) or _are_nucleotides(strings) else "text")) == "text":
+        if (
+            kind or ("biosequence" if are_biosequences(strings) or is_nucleotides("".join(strings)) else "text")
+        ) == "text":
             return replace(about, kind="text"), list(strings)
         return replace(about, kind="biosequence"), [letters(x, f"X[{i}]") for i, x in enumerate(strings)]
     if kind in ("text", "biosequence"):
@@ -57,8 +59,3 @@ def as_column(name: str, values: Any, count: int) -> Sequence[Any]:
     if (missing := np.flatnonzero(pd.isna(column) | (column.astype(str) == ""))).size:
         raise InputError(f"Item {missing[0]} has nothing in {name}. Fill it in, or leave the item out.")
     return list(column)
-
-
-def _are_nucleotides(strings: list[str]) -> bool:
-    """Genomes mark their repeats in lower case."""
-    return not "".join(strings).encode().translate(None, b"ACGTUNacgtun")

@@ -77,7 +77,8 @@ class Judge:
         truth, previous, measures = self._codes(labels), np.empty(0), {}
         for index, (setting, parts) in enumerate(zip(method.settings, scores, strict=True)):
             held = np.concatenate([np.empty((0, len(self.classes) or 1)), *parts])
-            if not (np.array_equal(held, previous) and setting.get("class_weight") in (None, "balanced")):
+            same_costs = setting.get("class_weight") == method.settings[index - 1].get("class_weight")
+            if not (same_costs and np.array_equal(held, previous)):
                 measures = self._measures(held, truth, weights, setting)
             rows.append({"kernel_setting": kernel, "setting": index} | method.columns(kernel, index) | measures)
             previous = held
